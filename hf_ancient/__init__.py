@@ -1,0 +1,1 @@
+"""Classical Chinese: alignment, corpora, translation and punctuation."""

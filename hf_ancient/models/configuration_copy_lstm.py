@@ -1,0 +1,28 @@
+"""Settings of the attentional LSTM with a pointer. The defaults are its paper's sizes."""
+
+from huggingface_hub.dataclasses import strict
+
+from .configuration_translator import TranslatorConfig
+
+
+@strict
+class CopyLstmConfig(TranslatorConfig):
+    """
+    Args:
+        copying: Mix the pointer into the output (equation 9).
+        local_attention: Attend round a predicted pivot (equation 8), not everywhere (equation 7).
+        window: How far local attention reaches on either side. The paper gives no figure.
+    """
+
+    model_type = "copy-lstm"
+
+    embedding_size: int = 256
+    hidden_size: int = 256
+    copying: bool = True
+    local_attention: bool = True
+    window: int = 10
+    dropout: float | int = 0.0
+
+    def validate_window(self) -> None:
+        if self.window < 1:
+            raise ValueError("window must be at least 1")

@@ -1,0 +1,73 @@
+"""A character-level LSTM encoder and decoder, with no attention and no pointer."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+from transformers import initialization as init
+
+from .configuration_char_lstm import CharLstmConfig
+from .modeling_translator import DecoderCache, SourceEncoder, TranslatorModel, run_lstm
+from .pointer import Prediction
+
+IMPOSSIBLE = -30.0
+
+
+class Alphabet(nn.Module):
+    """One side's characters as vectors. Tokens outside the alphabet share one spare slot."""
+
+    slots: Tensor
+
+    def __init__(self, config: CharLstmConfig, token_ids: list[int] | None) -> None:
+        super().__init__()
+        self.token_ids = token_ids or list(range(config.vocab_size))
+        self.size = len(self.token_ids) + 1
+        self.width = config.embedding_size or self.size
+        self.learnt = nn.Embedding(self.size, self.width) if config.embedding_size else None
+        self.register_buffer("slots", torch.zeros(config.vocab_size, dtype=torch.long))
+
+    def initial_slots(self) -> Tensor:
+        slots = torch.full((len(self.slots),), self.size - 1)
+        slots[self.token_ids] = torch.arange(self.size - 1)
+        return slots
+
+    def forward(self, ids: Tensor, dtype: torch.dtype) -> Tensor:
+        slots = self.slots[ids]
+        return F.one_hot(slots, self.size).to(dtype) if self.learnt is None else self.learnt(slots)
+
+
+class CharLstmEncoder(SourceEncoder):
+    def __init__(self, config: CharLstmConfig) -> None:
+        super().__init__()
+        self.embedding = Alphabet(config, config.source_alphabet)
+        self.lstm = nn.LSTM(self.embedding.width, config.hidden_size, config.num_layers, batch_first=True)
+
+    def encode(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        states, hidden, cell = run_lstm(self.lstm, self.embedding(ids, next(self.parameters()).dtype), mask)
+        return states, torch.stack([hidden, cell], 1)
+
+
+class CharLstmForConditionalGeneration(TranslatorModel):
+    config: CharLstmConfig
+
+    def __init__(self, config: CharLstmConfig) -> None:
+        super().__init__(config)
+        self.encoder = CharLstmEncoder(config)
+        self.alphabet = Alphabet(config, config.target_alphabet)
+        self.lstm = nn.LSTM(self.alphabet.width, config.hidden_size, config.num_layers, batch_first=True)
+        self.dense = nn.Linear(config.hidden_size, self.alphabet.size - 1)
+        self.post_init()
+
+    def _init_weights(self, module: nn.Module) -> None:
+        super()._init_weights(module)
+        if isinstance(module, Alphabet):
+            init.copy_(module.slots, module.initial_slots())
+
+    def decode(self, ids: Tensor, source: Any, cache: DecoderCache) -> Prediction:
+        state = cache.per_beam.get("state", source.final_state)  # (batch, 2, layers, hidden)
+        start = tuple(state.permute(1, 2, 0, 3).contiguous())
+        outputs, end = self.lstm(self.alphabet(ids, self.dense.weight.dtype), start)
+        cache.per_beam["state"] = torch.stack(end).permute(2, 0, 1, 3)
+        scores = F.pad(self.dense(outputs).log_softmax(-1), (0, 1), value=IMPOSSIBLE)
+        return Prediction(scores[..., self.alphabet.slots])

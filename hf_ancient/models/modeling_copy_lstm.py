@@ -1,0 +1,100 @@
+"""The attentional LSTM with a pointer. Equation numbers are those of its paper (see docs/architecture.md)."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from .configuration_copy_lstm import CopyLstmConfig
+from .modeling_translator import DecoderCache, SourceEncoder, TranslatorModel, run_lstm
+from .pointer import FLOOR, PointerHead, Prediction
+
+
+class CopyLstmEncoder(SourceEncoder):
+    """Equation 4."""
+
+    def __init__(self, config: CopyLstmConfig) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding(config.vocab_size, config.embedding_size)
+        self.dropout = nn.Dropout(config.dropout)
+        self.lstm = nn.LSTM(config.embedding_size, config.hidden_size, batch_first=True, bidirectional=True)
+
+    def embed(self, ids: Tensor) -> Tensor:
+        return self.dropout(self.embedding(ids) * self.embedding.embedding_dim**0.5)
+
+    def encode(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        states, hidden, _ = run_lstm(self.lstm, self.embed(ids), mask)
+        return states, hidden.flatten(1)
+
+
+class AdditiveAttention(nn.Module):
+    """Equations 6 to 8."""
+
+    def __init__(self, config: CopyLstmConfig) -> None:
+        super().__init__()
+        size = config.hidden_size
+        self.window = config.window
+        self.query = nn.Linear(size, size, bias=False)
+        self.key = nn.Linear(2 * size, size)
+        self.score = nn.Linear(size, 1, bias=False)
+        self.pivot = (
+            nn.Sequential(nn.Linear(size, size), nn.Tanh(), nn.Linear(size, 1))
+            if config.local_attention
+            else None
+        )
+
+    def forward(self, state: Tensor, keys: Tensor, mask: Tensor) -> Tensor:
+        """The weight of each source position in the context: (batch, source_len)."""
+        scores = self.score(torch.tanh(keys + self.query(state)[:, None])).squeeze(-1).float()
+        if self.pivot is None:
+            return scores.masked_fill(~mask, -torch.inf).softmax(-1)
+        # The paper leaves the mask to its reference, Luong et al. (2015): a Gaussian inside a window.
+        pivot = (mask.sum(1, keepdim=True) - 1) * self.pivot(state).float().sigmoid()
+        distance = torch.arange(mask.shape[1], device=mask.device) - pivot
+        weights = scores.masked_fill(~mask | (distance.abs() > self.window), -torch.inf).softmax(-1)
+        return weights * torch.exp(-2 * (distance / self.window) ** 2)
+
+
+class CopyLstmForConditionalGeneration(TranslatorModel):
+    config: CopyLstmConfig
+
+    def __init__(self, config: CopyLstmConfig) -> None:
+        super().__init__(config)
+        size = config.hidden_size
+        self.encoder = CopyLstmEncoder(config)
+        self.bridge = nn.Linear(2 * size, size)
+        self.attention = AdditiveAttention(config)
+        self.cell = nn.LSTMCell(config.embedding_size + 2 * size, size)
+        self.readout = nn.Linear(3 * size, config.embedding_size)
+        self.dropout = nn.Dropout(config.dropout)
+        self.generator_bias = nn.Parameter(torch.zeros(config.vocab_size))
+        self.pointer = PointerHead(size, 2 * size) if config.copying else None
+        if config.punctuation_marks:
+            self.punctuation = nn.Linear(2 * size, 1 + len(config.punctuation_marks))
+        self.post_init()
+
+    def decode(self, ids: Tensor, source: Any, cache: DecoderCache) -> Prediction:
+        encoded = source.last_hidden_state
+        if not cache.length:
+            start = torch.tanh(self.bridge(source.final_state))
+            cache.per_beam.update(hidden=start, cell=torch.zeros_like(start))
+            cache.per_source["keys"] = self.attention.key(encoded)
+
+        hidden, cell = cache.per_beam["hidden"], cache.per_beam["cell"]
+        steps = []
+        for embedded in self.encoder.embed(ids).unbind(1):
+            # Equation 5: the context comes from the previous state and feeds the next.
+            weights = self.attention(hidden, cache.per_source["keys"], source.source_mask)
+            context = (weights[:, None].to(encoded.dtype) @ encoded).squeeze(1)
+            hidden, cell = self.cell(torch.cat([embedded, context], -1), (hidden, cell))
+            steps.append((hidden, context, weights))
+        cache.per_beam.update(hidden=hidden, cell=cell)
+
+        states, contexts, attention = (torch.stack(part, 1) for part in zip(*steps, strict=True))
+        # The Gaussian takes mass away, and the pointer needs a distribution.
+        attention = attention / attention.sum(-1, keepdim=True).clamp(min=FLOOR)
+        readout = self.dropout(self.readout(torch.cat([states, contexts], -1)))
+        scores = nn.functional.linear(readout, self.encoder.embedding.weight, self.generator_bias)
+        if self.pointer is None:
+            return Prediction(scores, attention)
+        return self.pointer(scores, attention, states, contexts)

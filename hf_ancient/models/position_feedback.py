@@ -1,0 +1,43 @@
+"""Where in the source the output so far came from, worked out from the token ids alone.
+
+Nothing here is learnt or sampled, so one pass over a whole target equals decoding it step by step.
+"""
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+FEATURE_COUNT = 3
+
+
+def _one_later(values: Tensor) -> Tensor:
+    """Move each value to the next source position."""
+    return F.pad(values[..., :-1], (1, 0))
+
+
+def trace_copies(ids: Tensor, source_ids: Tensor, mask: Tensor, state: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+    """Find the source position that each of `ids` was probably copied from, and advance `state`.
+
+    Returns:
+        origin: (batch, target_len, source_len). A row sums to 1, or to 0 if the source lacks the token.
+        features: (batch, target_len, source_len, FEATURE_COUNT). How far each position is the origin,
+            is the one after it, and has been used.
+    """
+    match = ((ids[:, :, None] == source_ids[:, None]) & mask[:, None]).float()
+    if "matches" not in state:
+        nothing = torch.zeros_like(match[:, :1])
+        # Counts down to 0 when the output has used this token as often as the source has up to here.
+        occurrence = (source_ids[:, :, None] == source_ids[:, None]).tril().sum(-1)[:, None].float()
+        state.update(matches=nothing.expand(-1, 2, -1), turn=occurrence, used=nothing)
+
+    matches = torch.cat([state["matches"], match], 1)
+    bigram = _one_later(matches[:, 1:-1])
+    skip_gram = _one_later(_one_later(matches[:, :-2]))
+    after_insertion = _one_later(matches[:, :-2])
+    turn = state["turn"] - match.cumsum(1)
+    weight = match * (3 * bigram + 1.5 * skip_gram + 1.5 * after_insertion + 2 * (turn == 0)).exp()
+    origin = weight / weight.sum(-1, keepdim=True).clamp(min=1)
+    used = state["used"] + origin.cumsum(1)
+
+    state.update(matches=matches[:, -2:], turn=turn[:, -1:], used=used[:, -1:])
+    return origin, torch.stack([origin, _one_later(origin), used.clamp(max=1)], -1)

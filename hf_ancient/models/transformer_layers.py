@@ -1,0 +1,144 @@
+"""Pre-norm Transformer layers with rotary positions and squared ReLU."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from .configuration_copy_transformer import CopyTransformerConfig
+from .position_feedback import FEATURE_COUNT
+
+MASKED = -1e4
+NORM_EPSILON = 1e-6
+# Sentences are short, so the usual 10,000 would leave most dimensions barely turning.
+ROTARY_BASE = 1000
+
+
+def rotary_angles(start: int, length: int, head_size: int, device: torch.device) -> Tensor:
+    """The cosines and sines for `length` positions from `start`: (2, length, head_size / 2)."""
+    speeds = ROTARY_BASE ** -(torch.arange(0, head_size, 2, device=device) / head_size)
+    angles = torch.arange(start, start + length, device=device)[:, None] * speeds
+    return torch.stack([angles.cos(), angles.sin()])
+
+
+def rotate(heads: Tensor, angles: Tensor) -> Tensor:
+    first, second = heads.chunk(2, -1)
+    cos, sin = angles.to(heads.dtype)
+    return torch.cat([first * cos - second * sin, first * sin + second * cos], -1)
+
+
+def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
+    """From (batch, heads, length, head_size) each to (batch, query_len, hidden)."""
+    scores = (query @ key.transpose(-1, -2)) * query.shape[-1] ** -0.5 + bias
+    return (scores.softmax(-1).to(value.dtype) @ value).transpose(1, 2).flatten(2)
+
+
+class HeadProjection(nn.Linear):
+    """Projects to `parts` tensors of (batch, heads, length, head_size) in one product."""
+
+    def __init__(self, config: CopyTransformerConfig, parts: int) -> None:
+        super().__init__(config.hidden_size, parts * config.hidden_size, bias=False)
+        self.parts = parts
+        self.heads = config.num_attention_heads
+
+    def forward(self, input: Tensor) -> Tensor:
+        return super().forward(input).unflatten(-1, (self.parts, self.heads, -1)).permute(2, 0, 3, 1, 4)
+
+
+class FeedbackBias(nn.Module):
+    """Each head's learnt liking for the copied position, the next one and the used ones."""
+
+    # Adam moves a weight by about its learning rate, and these must grow to several logits.
+    SCALE = 8
+
+    def __init__(self, heads: int) -> None:
+        super().__init__()
+        self.liking = nn.Parameter(torch.zeros(FEATURE_COUNT, heads))
+
+    def forward(self, features: Tensor) -> Tensor:
+        """From (batch, target_len, source_len, FEATURE_COUNT) to (batch, heads, target_len, source_len)."""
+        liking = self.SCALE * self.liking[:, :, None, None]
+        bias = features[:, None, :, :, 0] * liking[0]
+        for index in range(1, FEATURE_COUNT):
+            bias = bias + features[:, None, :, :, index] * liking[index]
+        return bias
+
+
+class FeedForward(nn.Module):
+    def __init__(self, config: CopyTransformerConfig, inner_size: int) -> None:
+        super().__init__()
+        self.norm = nn.RMSNorm(config.hidden_size, NORM_EPSILON)
+        self.widen = nn.Linear(config.hidden_size, inner_size, bias=False)
+        self.narrow = nn.Linear(inner_size, config.hidden_size, bias=False)
+        self.dropout = nn.Dropout(config.dropout)
+
+    def forward(self, states: Tensor) -> Tensor:
+        inner = F.relu(self.widen(self.norm(states)))
+        return states + self.dropout(self.narrow(inner * inner))
+
+
+class EncoderLayer(nn.Module):
+    def __init__(self, config: CopyTransformerConfig) -> None:
+        super().__init__()
+        self.norm = nn.RMSNorm(config.hidden_size, NORM_EPSILON)
+        # Words are mostly one or two characters, so each character is first mixed with its neighbours.
+        self.left = nn.Parameter(torch.zeros(config.hidden_size))
+        self.right = nn.Parameter(torch.zeros(config.hidden_size))
+        self.projection = HeadProjection(config, 3)
+        self.output = nn.Linear(config.hidden_size, config.hidden_size, bias=False)
+        self.dropout = nn.Dropout(config.dropout)
+        self.feed_forward = FeedForward(config, config.encoder_ffn_size)
+
+    def forward(self, states: Tensor, mask: Tensor, angles: Tensor) -> Tensor:
+        normed = self.norm(states) * mask[:, :, None]
+        padded = F.pad(normed, (0, 0, 1, 1))
+        states = states + self.left * padded[:, :-2] + self.right * padded[:, 2:]
+        query, key, value = self.projection(normed)
+        mixed = attend(rotate(query, angles), rotate(key, angles), value, MASKED * ~mask[:, None, None])
+        return self.feed_forward(states + self.dropout(self.output(mixed)))
+
+
+class DecoderLayer(nn.Module):
+    def __init__(self, config: CopyTransformerConfig) -> None:
+        super().__init__()
+        size = config.hidden_size
+        self.norm = nn.RMSNorm(size, NORM_EPSILON)
+        self.projection = HeadProjection(config, 3)
+        self.output = nn.Linear(size, size, bias=False)
+        self.cross_norm = nn.RMSNorm(size, NORM_EPSILON)
+        self.cross_query = HeadProjection(config, 1)
+        self.cross_memory = HeadProjection(config, 2)
+        self.cross_bias = FeedbackBias(config.num_attention_heads) if config.position_feedback else None
+        self.cross_output = nn.Linear(size, size, bias=False)
+        self.dropout = nn.Dropout(config.dropout)
+        self.feed_forward = FeedForward(config, config.decoder_ffn_size)
+
+    def forward(
+        self,
+        states: Tensor,
+        past: Tensor | None,
+        memory: Tensor,
+        mask: Tensor,
+        features: Tensor | None,
+        angles: Tensor,
+    ) -> tuple[Tensor, Tensor]:
+        """
+        Args:
+            past: (batch, 2, heads, decoded_len, head_size), earlier keys and values. Returned extended.
+            memory: (2, batch, heads, source_len, head_size), from `cross_memory`.
+            mask: (batch, source_len), true at real tokens.
+        """
+        query, key, value = self.projection(self.norm(states))
+        key = rotate(key, angles)
+        known = torch.stack([key, value], 1)
+        if past is not None:
+            known = torch.cat([past, known], 3)
+            key, value = known.unbind(1)
+        new, total = query.shape[2], key.shape[2]
+        future = torch.full((new, total), MASKED, device=states.device).triu(total - new + 1)
+        states = states + self.dropout(self.output(attend(rotate(query, angles), key, value, future)))
+
+        bias = MASKED * ~mask[:, None, None]
+        if self.cross_bias is not None:
+            bias = bias + self.cross_bias(features)
+        mixed = attend(self.cross_query(self.cross_norm(states))[0], memory[0], memory[1], bias)
+        return self.feed_forward(states + self.dropout(self.cross_output(mixed))), known

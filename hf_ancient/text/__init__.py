@@ -1,0 +1,1 @@
+"""Sentences, scripts and dates. Nothing here needs a model."""

@@ -1,0 +1,1 @@
+"""Training: recipes, batching and the trainer."""

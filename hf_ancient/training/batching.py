@@ -1,0 +1,143 @@
+"""An endless, reproducible sequence of batches in which little is padding."""
+
+import random
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import torch
+from torch import Tensor
+
+from ..models.configuration_translator import PAD_ID
+from ..models.modeling_translator import IGNORED
+from ..models.tokenization import last_tokens
+from ..text.punctuation import ENCLOSING, MARKS, separate_marks
+from ..text.script import folding
+from .noise import add_noise
+from .recipes import Recipe
+
+Batch = dict[str, Any]
+MAX_PUNCTUATION_LENGTH = 160
+# oneDNN compiles a kernel for each new shape, which takes half as long as the batch. These widths keep shapes few.
+_WIDTHS = np.unique(np.ceil(6 * 1.125 ** np.arange(80))).astype(int)
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
+
+
+def padded_width(length: Any) -> Any:
+    return _WIDTHS[np.searchsorted(_WIDTHS, length)]
+
+
+def pad(rows: Sequence[Sequence[int]], filler: int) -> Tensor:
+    width = padded_width(max(map(len, rows)))
+    return torch.tensor([[*row, *[filler] * (width - len(row))] for row in rows])
+
+
+def token_counts(texts: pa.ChunkedArray, tokenizer: Any) -> np.ndarray:
+    """Close to the tokenizer's own counts, and far quicker: most characters it lacks take three bytes."""
+    known = {token for token in tokenizer.get_vocab() if len(token) == 1}
+    known |= {variant for variant, plain in folding().items() if plain in known}
+    unknown = "[^" + "".join(f"\\x{{{ord(character):x}}}" for character in sorted(known)) + "]"
+    return pc.utf8_length(texts).to_numpy() + 2 * pc.count_substring_regex(texts, unknown).to_numpy() + 1
+
+
+class LengthBuckets:
+    """Deals the rows out in batches of similar length, shuffled anew for each epoch."""
+
+    def __init__(self, lengths: Sequence[np.ndarray], recipe: Recipe, seed: Sequence[int]) -> None:
+        buckets = [np.searchsorted(_WIDTHS, length) for length in lengths]
+        # The second length runs up and down in turn, so a batch that spans two buckets stays even.
+        self.keys = buckets[0] * 1000 + buckets[-1] * np.where(buckets[0] % 2, 1, -1)
+        sizes = np.sum([_WIDTHS[bucket] for bucket in buckets], axis=0)[np.argsort(self.keys)]
+        self.bounds = [0]
+        while (start := self.bounds[-1]) < len(sizes):
+            self.bounds.append(start + (recipe.batch_pairs or max(1, round(recipe.batch_tokens / sizes[start]))))
+        self.seed = seed
+        self.epoch = -1
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def rows(self, index: int) -> np.ndarray:
+        epoch, index = divmod(index, len(self))
+        if epoch != self.epoch:
+            rng = np.random.default_rng([*self.seed, epoch])
+            self.epoch = epoch
+            self.sorted_rows = np.argsort(self.keys + rng.random(len(self.keys)))
+            self.order = rng.permutation(len(self))
+        batch = self.order[index]
+        return self.sorted_rows[self.bounds[batch] : self.bounds[batch + 1]]
+
+
+class TranslationTask:
+    def __init__(
+        self, sides: Sequence[pa.ChunkedArray], start_id: int, tokenizer: Any, recipe: Recipe, seed: int
+    ) -> None:
+        self.sides, self.start_id, self.tokenizer, self.noise = sides, start_id, tokenizer, recipe.noise
+        lengths = [token_counts(side, tokenizer) for side in reversed(sides)]
+        self.buckets = LengthBuckets(lengths, recipe, (seed, start_id))
+
+    def __call__(self, index: int, rng: random.Random) -> Batch:
+        rows = self.buckets.rows(index)
+        pairs = list(zip(*(side.take(rows).to_pylist() for side in self.sides), strict=True))
+        if self.noise:
+            pairs = add_noise(pairs, rng)
+        sources, targets = (self.tokenizer(list(side))["input_ids"] for side in zip(*pairs, strict=True))
+        return {
+            "input_ids": pad(sources, PAD_ID),
+            "decoder_input_ids": pad([[self.start_id, *target[:-1]] for target in targets], PAD_ID),
+            "labels": pad(targets, IGNORED),
+            "loss_only": True,
+        }
+
+
+class PunctuationTask:
+    """Runs of one to six neighbouring sentences, with their marks as the targets."""
+
+    def __init__(self, sentences: pa.ChunkedArray, marks: str, tokenizer: Any, recipe: Recipe, seed: int) -> None:
+        self.sentences, self.tokenizer = sentences, tokenizer
+        self.classes = {mark: index for index, mark in enumerate(["", *marks])}
+        bare = pc.replace_substring_regex(sentences, f"[{MARKS}{ENCLOSING}]", "")
+        ends = np.cumsum(token_counts(bare, tokenizer) - 1)
+        starts = np.concatenate([[0], ends[:-1]])
+        rows = np.arange(len(ends))
+        wanted = rows + np.random.default_rng(seed).choice([1, 1, 1, 2, 3, 4, 6], len(rows))
+        fitting = np.searchsorted(ends, starts + MAX_PUNCTUATION_LENGTH, side="right")
+        self.stops = np.maximum(rows + 1, np.minimum(wanted, fitting))
+        self.buckets = LengthBuckets([ends[self.stops - 1] - starts + 1], recipe, (seed, 0))
+
+    def __call__(self, index: int, rng: random.Random) -> Batch:
+        runs = ("".join(self.sentences[row : self.stops[row]].to_pylist()) for row in self.buckets.rows(index))
+        texts, marks = zip(*map(separate_marks, runs), strict=True)
+        encoded = self.tokenizer(list(texts))
+        targets = []
+        for row, ids in enumerate(encoded["input_ids"]):
+            labels = [IGNORED] * len(ids)
+            for position, mark in zip(last_tokens(texts[row], ids, self.tokenizer), marks[row], strict=True):
+                labels[position] = self.classes.get(mark, 0)
+            targets.append(labels)
+        return {"input_ids": pad(encoded["input_ids"], PAD_ID), "punctuation_targets": pad(targets, IGNORED)}
+
+
+class BatchStream(torch.utils.data.Dataset):
+    """Item `index` depends on the seed and the index alone, so resuming and sharding need no state."""
+
+    CYCLE = 200
+
+    def __init__(
+        self, shares: dict[Callable[[int, random.Random], Batch], float], seed: int, first: int, length: int
+    ) -> None:
+        self.tasks, self.seed, self.first, self.length = list(shares), seed, first, length
+        # Multiples of the golden ratio spread evenly, so every step sees about the same mixture.
+        limits = np.cumsum(list(shares.values())) / sum(shares.values())
+        self.turns: list[int] = np.searchsorted(limits, np.arange(self.CYCLE) * _GOLDEN_RATIO % 1).tolist()
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, index: int) -> Batch:
+        cycles, place = divmod(self.first + index, self.CYCLE)
+        task = self.turns[place]
+        earlier = cycles * self.turns.count(task) + self.turns[:place].count(task)
+        return self.tasks[task](earlier, random.Random(f"{self.seed} {self.first + index}"))

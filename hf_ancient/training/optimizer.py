@@ -1,0 +1,65 @@
+"""Optimisers."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from ..translation.hardware import has_fast_bf16
+from .recipes import Recipe
+
+
+def orthogonalise(matrix: Tensor) -> Tensor:
+    """Push the singular values towards 1 with Muon's five Newton-Schulz steps."""
+    tall = matrix.shape[0] > matrix.shape[1]
+    result = (matrix.T if tall else matrix) / matrix.norm().clamp(min=1e-7)
+    result = result.to(torch.bfloat16 if has_fast_bf16(matrix.device) else torch.float32)
+    for _ in range(5):
+        gram = result @ result.T
+        result = torch.addmm(result, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), result, beta=3.4445)
+    return result.T if tall else result
+
+
+class MuonWithAdam(torch.optim.AdamW):
+    """Muon for the groups marked `muon`, AdamW for the others.
+
+    `torch.optim.Muon` always works in bfloat16, which on many processors takes longer than the batch.
+    """
+
+    MOMENTUM = 0.95
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> Any:
+        for group in self.param_groups:
+            for weight in group["params"] if group.get("muon") else ():
+                if weight.grad is None:
+                    continue
+                state = self.state[weight]
+                if not state:
+                    state.update(step=torch.zeros(()), momentum=torch.zeros_like(weight))
+                state["momentum"].lerp_(weight.grad, 1 - self.MOMENTUM)
+                update = orthogonalise(weight.grad.lerp_(state["momentum"], self.MOMENTUM))
+                weight.mul_(1 - group["lr"] * group["weight_decay"])
+                # This scale gives updates the size of AdamW's, so that both share a learning rate.
+                weight.add_(update, alpha=-group["lr"] * 0.2 * max(weight.shape) ** 0.5)
+                weight.grad = None  # AdamW then passes it by
+        return super().step(closure)
+
+
+def build_optimizer(model: nn.Module, recipe: Recipe) -> torch.optim.Optimizer:
+    if recipe.optimizer == "rmsprop":
+        # Keras's constants, as the paper used Keras's terms throughout.
+        return torch.optim.RMSprop(model.parameters(), recipe.learning_rate, alpha=0.9, eps=1e-7)
+    if recipe.optimizer == "adam":
+        return torch.optim.AdamW(model.parameters(), recipe.learning_rate, weight_decay=recipe.weight_decay)
+    tables = {id(module.weight) for module in model.modules() if isinstance(module, nn.Embedding)}
+    matrices: list[Tensor] = []
+    others: list[Tensor] = []
+    for weight in model.parameters():
+        hidden = weight.ndim == 2 and min(weight.shape) >= 16 and id(weight) not in tables
+        (matrices if hidden else others).append(weight)
+    groups = [
+        {"params": matrices, "muon": True, "weight_decay": recipe.weight_decay},
+        {"params": others, "weight_decay": 0.0},
+    ]
+    return MuonWithAdam(groups, recipe.learning_rate, betas=(0.9, 0.98), fused=True)

@@ -1,0 +1,129 @@
+"""Named sets of training settings."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..errors import InputError
+from ..models import (
+    CharLstmForConditionalGeneration,
+    CopyLstmForConditionalGeneration,
+    CopyTransformerForConditionalGeneration,
+)
+
+ARCHITECTURES: dict[str, Any] = {
+    "copy-transformer": CopyTransformerForConditionalGeneration,
+    "copy-lstm": CopyLstmForConditionalGeneration,
+    "char-lstm": CharLstmForConditionalGeneration,
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """
+    Attributes:
+        batch_tokens: Source and target characters in one batch, unless `batch_pairs` is set.
+        batches_per_step: Batches summed into one update, over all processes together.
+        warmup_steps: The learning rate climbs for so many steps and then stays constant.
+        cooldown: The closing share of the budget, over which the learning rate falls to zero.
+        epochs: The budget when none is given.
+        reverse_share: The share of translation batches that go the other way, when both are trained.
+        punctuation_share: The share of all batches that train the punctuation head, when both are trained.
+        noise: Mix in unpunctuated sources and text that must be copied (Chinese only).
+        min_confidence: Leave out pairs that the aligner is less sure of.
+        model: Config fields that differ from the architecture's defaults.
+    """
+
+    optimizer: str = "muon"
+    learning_rate: float = 2e-3
+    weight_decay: float = 0.05
+    batch_tokens: int = 1500
+    batch_pairs: int = 0
+    batches_per_step: int = 8
+    warmup_steps: int = 40
+    cooldown: float = 0.2
+    epochs: float = 3.0
+    reverse_share: float = 0.25
+    punctuation_share: float = 0.12
+    noise: bool = True
+    min_confidence: float = 0.8
+    max_characters: int = 256
+    vocabulary: int = 6144
+    model: dict[str, Any] = field(default_factory=dict)
+
+
+_PLAIN: dict[str, Any] = {
+    "weight_decay": 0.0,
+    "batches_per_step": 1,
+    "warmup_steps": 0,
+    "cooldown": 0.0,
+    "noise": False,
+    "vocabulary": 20_000,
+}
+PRESETS = {
+    "copy-transformer": {
+        "default": Recipe(),
+        "gpu": Recipe(
+            learning_rate=1e-3,
+            batch_tokens=32_000,
+            batches_per_step=4,
+            warmup_steps=200,
+            epochs=15.0,
+            model={
+                "hidden_size": 768,
+                "num_attention_heads": 12,
+                "encoder_layers": 8,
+                "decoder_layers": 3,
+                "encoder_ffn_size": 3072,
+                "decoder_ffn_size": 3072,
+                "dropout": 0.1,
+            },
+        ),
+    },
+    "copy-lstm": {
+        "default": Recipe(learning_rate=3e-3, batch_tokens=3000, batches_per_step=2),
+        "paper": Recipe(optimizer="adam", learning_rate=1e-4, batch_pairs=64, epochs=30.0, **_PLAIN),
+    },
+    "char-lstm": {
+        "default": Recipe(learning_rate=3e-3, batch_tokens=6000, batches_per_step=2, max_characters=512),
+        "paper": Recipe(
+            optimizer="rmsprop", learning_rate=1e-3, batch_pairs=128, epochs=100.0, max_characters=1024, **_PLAIN
+        ),
+    },
+}
+
+
+def choose_recipe(architecture: str, preset: str, overrides: dict[str, Any]) -> Recipe:
+    """`overrides` may name fields of the recipe and of the architecture's config."""
+    if architecture not in PRESETS:
+        raise InputError(f"there is no architecture {architecture!r}; choose from {', '.join(PRESETS)}")
+    if preset not in PRESETS[architecture]:
+        raise InputError(f"{architecture} has no preset {preset!r}; choose from {', '.join(PRESETS[architecture])}")
+    settings = vars(PRESETS[architecture][preset]).copy()
+    model = settings.pop("model").copy()
+    model_fields = ARCHITECTURES[architecture].config_class.__annotations__
+    for name, value in overrides.items():
+        if name in settings:
+            settings[name] = _checked(name, value, settings[name])
+        elif name in model_fields:
+            model[name] = value
+        else:
+            raise InputError(f"there is no setting {name!r}; choose from {', '.join([*settings, *model_fields])}")
+    return Recipe(**settings, model=model)
+
+
+def _checked(name: str, value: Any, default: Any) -> Any:
+    if isinstance(default, float) and type(value) is int:
+        value = float(value)
+    if type(value) is not type(default):
+        raise InputError(f"the setting {name} can't be {value!r}; give a value like {default!r}")
+    if name == "optimizer":
+        valid, wanted = value in ("muon", "adam", "rmsprop"), "muon, adam or rmsprop"
+    elif name in ("cooldown", "reverse_share", "punctuation_share", "min_confidence"):
+        valid, wanted = 0 <= value < 1, "at least 0 and below 1"
+    elif name in ("weight_decay", "batch_pairs", "warmup_steps", "noise"):
+        valid, wanted = value >= 0, "0 or more"
+    else:
+        valid, wanted = value > 0, "above 0"
+    if not valid:
+        raise InputError(f"the setting {name} can't be {value!r}; it must be {wanted}")
+    return value

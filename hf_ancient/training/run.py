@@ -1,0 +1,217 @@
+"""One training run, from pairs to a saved model."""
+
+import logging
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import torch
+from transformers import Seq2SeqTrainingArguments, set_seed
+
+from ..errors import InputError
+from ..formats.pair import Pair
+from ..text.languages import ANCIENT, is_classical_pair
+from ..text.sexagenary import has_converted_days
+from ..translation.hardware import best_device, has_fast_bf16, trade_memory_for_speed
+from ..translation.loading import load_checkpoint
+from .batching import BatchStream, PunctuationTask, TranslationTask
+from .budget import Budget
+from .cleaning import TrainingPairs, select_pairs
+from .model_card import model_card
+from .new_model import borrow_embeddings, new_model
+from .optimizer import build_optimizer
+from .recipes import Recipe
+from .run_folder import RunFolder, read_history
+from .trainer import TranslatorTrainer
+
+MAX_DEV_PAIRS = 1000
+# The trainer wants a last step even when the clock decides.
+_ENDLESS = 10**8
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Run:
+    """
+    Attributes:
+        languages: Those of the pairs' source and target; for Chinese, the ancient one first.
+        directions: The languages to translate into.
+        start_from: A checkpoint to fine-tune.
+        data_name: What to call the data in messages.
+    """
+
+    output: Path
+    architecture: str
+    recipe: Recipe
+    languages: Sequence[str]
+    directions: Sequence[str]
+    max_steps: int | None = None
+    minutes: float | None = None
+    seed: int = 0
+    start_from: Path | None = None
+    embeddings_from: str | None = None
+    resume: bool = False
+    compile: bool = False
+    checkpoint_minutes: float = 10
+    data_name: str = "the data"
+
+
+def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
+    folder = RunFolder(run.output, run.resume)
+    classical = is_classical_pair(run.languages)
+    recipe = replace(run.recipe, noise=run.recipe.noise and classical)
+    data = select_pairs(pairs, recipe, classical)
+    if not len(data.table):
+        raise InputError(f"{run.data_name}: no pair is fit to train on (left out: {data.dropped}); check the data")
+    settings = _settings(run, data)
+    folder.check_same_run(settings)
+    checkpoint = folder.last_checkpoint()
+    history = read_history(run.start_from) if run.start_from else []
+
+    set_seed(run.seed)
+    trade_memory_for_speed()
+    model, tokenizer = _starting_model(run, data.table, checkpoint)
+    tasks = _tasks(run, recipe, data.table, model.config, tokenizer)
+    steps = run.max_steps or _steps_for_epochs(tasks, recipe)
+    budget = Budget(recipe, steps, run.minutes, run.checkpoint_minutes)
+    arguments = _arguments(run, _ENDLESS if run.minutes else steps)
+    optimizer = build_optimizer(model.to(arguments.device), recipe)
+    batches_per_step = arguments.gradient_accumulation_steps * arguments.world_size
+    # Carry on through the data from where these weights left off.
+    first_batch = sum(earlier["batches"] for earlier in history)
+    trainer = TranslatorTrainer(
+        budget,
+        _dev_sets(run, dev),
+        model=model,
+        args=arguments,
+        train_dataset=BatchStream(tasks, run.seed, first_batch, arguments.max_steps * batches_per_step),
+        processing_class=tokenizer,
+        optimizers=(optimizer, torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: budget.learning_rate_factor(step))),
+    )
+
+    with arguments.main_process_first(local=False):
+        if arguments.should_save:
+            folder.begin(settings)
+            logger.info("%d pairs, %d weights; left out: %s", len(data.table), model.num_parameters(), data.dropped)
+    state = folder.trainer_state(checkpoint) if checkpoint else None
+    if state:
+        vars(budget).update(state["stateful_callbacks"]["Budget"])
+    if not state or budget.spent(state["global_step"]) < 1:
+        trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
+        state = asdict(trainer.state)
+    elif run.resume and (run.output / "config.json").is_file():
+        raise InputError(f"{run.output}: the run has already spent this budget; give a larger one")
+    if arguments.should_save:
+        history.append(_record(run, data, state, budget, batches_per_step))
+        folder.finish(model, tokenizer, history, model_card(model.config, history))
+
+
+def _settings(run: Run, data: TrainingPairs) -> dict[str, Any]:
+    """What must stay the same for a run to be carried on."""
+    return {
+        "data": data.fingerprint,
+        "architecture": run.architecture,
+        "settings": asdict(run.recipe),
+        "directions": list(run.directions),
+        "seed": run.seed,
+    }
+
+
+def _starting_model(run: Run, table: pa.Table, checkpoint: Path | None) -> tuple[Any, Any]:
+    if origin := checkpoint or run.start_from:
+        model, tokenizer = load_checkpoint(origin, **run.recipe.model)
+        for language in reversed(run.directions):
+            model.set_direction(language)
+    else:
+        model, tokenizer = new_model(run.architecture, run.recipe, table, run.languages, run.directions)
+        if run.embeddings_from:
+            borrow_embeddings(model, tokenizer, run.embeddings_from)
+    if run.compile:
+        for module in model.modules():
+            if isinstance(module, torch.nn.ModuleList):
+                for layer in module:
+                    _compile_for_training(layer)
+    return model, tokenizer
+
+
+def _compile_for_training(layer: torch.nn.Module) -> None:
+    """Decoding has other shapes and arguments, and would cost more to compile than it saves."""
+    eager = layer.forward
+    compiled = torch.compile(eager, dynamic=True)
+    layer.forward = lambda *inputs: (compiled if layer.training else eager)(*inputs)  # type: ignore[method-assign]
+
+
+def _tasks(run: Run, recipe: Recipe, table: pa.Table, config: Any, tokenizer: Any) -> dict[Any, float]:
+    """Each kind of batch, with its share."""
+    tasks: dict[Any, float] = {}
+    shares = (1 - recipe.reverse_share, recipe.reverse_share) if len(run.directions) == 2 else (1.0,)
+    for language, share in zip(run.directions, shares, strict=True):
+        sides = table.columns if language == run.languages[1] else table.columns[::-1]
+        tasks[TranslationTask(sides, config.start_token_id(language), tokenizer, recipe, run.seed)] = share
+    if config.punctuation_marks and recipe.punctuation_share:
+        task = PunctuationTask(table["source"], config.punctuation_marks, tokenizer, recipe, run.seed)
+        tasks[task] = recipe.punctuation_share / (1 - recipe.punctuation_share)
+    return tasks
+
+
+def _steps_for_epochs(tasks: dict[Any, float], recipe: Recipe) -> int:
+    main, share = next(iter(tasks.items()))
+    return math.ceil(recipe.epochs * len(main.buckets) * sum(tasks.values()) / share / recipe.batches_per_step)
+
+
+def _arguments(run: Run, steps: int) -> Any:
+    device = best_device()
+    arguments = Seq2SeqTrainingArguments(
+        output_dir=str(run.output),
+        max_steps=steps,
+        per_device_train_batch_size=1,
+        train_sampling_strategy="sequential",
+        use_cpu=device.type == "cpu",
+        bf16=has_fast_bf16(device),
+        seed=run.seed,
+        logging_strategy="no",
+        logging_nan_inf_filter=False,
+        save_strategy="no",
+        save_total_limit=1,
+        remove_unused_columns=False,
+        dataloader_pin_memory=device.type == "cuda",
+        dataloader_num_workers=4 if device.type == "cuda" else 0,
+        ddp_find_unused_parameters=True,
+        disable_tqdm=True,
+        report_to="none",
+    )
+    # Several GPUs take one process each; within one process, only the first is used.
+    arguments._n_gpu = min(arguments.n_gpu, 1)
+    arguments.gradient_accumulation_steps = math.ceil(run.recipe.batches_per_step / arguments.world_size)
+    return arguments
+
+
+def _dev_sets(run: Run, dev: Sequence[Pair]) -> dict[str, Sequence[Pair]]:
+    if run.languages[0] == ANCIENT:
+        # The model keeps 干支 days, so references that convert them would only add noise.
+        dev = [pair for pair in dev if not has_converted_days(pair.source, pair.target)]
+    dev = [pair for pair in dev if max(len(pair.source), len(pair.target)) <= run.recipe.max_characters]
+    dev = dev[:: math.ceil(len(dev) / MAX_DEV_PAIRS) or 1]
+    backward = [Pair(pair.target, pair.source) for pair in dev]
+    return {language: dev if language == run.languages[1] else backward for language in run.directions}
+
+
+def _record(run: Run, data: TrainingPairs, state: dict[str, Any], budget: Budget, batches: int) -> dict[str, Any]:
+    curve = [entry for entry in state["log_history"] if "dev" in entry]
+    for entry in curve:
+        for scores in entry["dev"].values():
+            scores.pop("samples")
+    return {
+        "pairs": len(data.table),
+        "left_out": data.dropped,
+        "recipe": asdict(run.recipe),
+        "embeddings_from": run.embeddings_from,
+        "seed": run.seed,
+        "steps": state["global_step"],
+        "batches": state["global_step"] * batches,
+        "core_hours": round(budget.core_seconds / 3600, 3),
+        "curve": curve,
+    }

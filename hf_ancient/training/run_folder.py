@@ -1,0 +1,82 @@
+"""A run's output folder: its checkpoints, its final model, and the record of how that was trained."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+
+SETTINGS_NAME = "run.json"
+HISTORY_NAME = "training_history.json"
+
+
+def read_history(model_folder: Path) -> list[dict[str, Any]]:
+    """One record for each run that these weights have been through."""
+    path = model_folder / HISTORY_NAME
+    return json.loads(path.read_text(encoding="utf-8")) if path.is_file() else []
+
+
+def write_json(path: Path, value: Any) -> None:
+    partial = path.with_suffix(".partial")
+    partial.write_text(json.dumps(value, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
+    partial.replace(path)
+
+
+class RunFolder:
+    def __init__(self, path: Path, resume: bool) -> None:
+        """Refuse at once a folder that training would damage."""
+        self.path = path
+        if path.is_file():
+            raise InputError(f"{path}: this is a file, and a model is a folder; choose another -o")
+        if (path / SETTINGS_NAME).is_file():
+            if (path / "config.json").is_file() and not resume:
+                raise InputError(
+                    f"{path}: this holds a finished model; choose another -o, or add --resume and a larger budget"
+                )
+        elif resume:
+            raise InputError(f"{path}: there is no run to resume here; leave out --resume")
+        elif any(entry.suffix != ".partial" for entry in path.glob("*")):
+            raise InputError(f"{path}: this folder isn't empty and holds no run to carry on; choose another -o")
+
+    def check_same_run(self, settings: dict[str, Any]) -> None:
+        if not self._checkpoints():
+            return
+        earlier = json.loads((self.path / SETTINGS_NAME).read_text(encoding="utf-8"))
+        if changed := [name for name, value in settings.items() if earlier.get(name) != value]:
+            raise InputError(
+                f"{self.path}: the run here was started with different {' and '.join(changed)}; restore "
+                f"that, or train into another folder with --from {self.last_checkpoint() or self.path}"
+            )
+
+    def begin(self, settings: dict[str, Any]) -> None:
+        self.path.mkdir(parents=True, exist_ok=True)
+        write_json(self.path / SETTINGS_NAME, settings)
+        for folder in self._checkpoints():
+            if self.trainer_state(folder) is None:
+                shutil.rmtree(folder)
+
+    def _checkpoints(self) -> list[Path]:
+        return sorted(self.path.glob("checkpoint-[0-9]*"), key=lambda folder: int(folder.name.split("-")[1]))
+
+    @staticmethod
+    def trainer_state(checkpoint: Path) -> dict[str, Any] | None:
+        """The trainer writes its state last, so a checkpoint without a readable one was cut short."""
+        try:
+            return json.loads((checkpoint / "trainer_state.json").read_text(encoding="utf-8"))
+        except (FileNotFoundError, json.JSONDecodeError):
+            return None
+
+    def last_checkpoint(self) -> Path | None:
+        return next((folder for folder in reversed(self._checkpoints()) if self.trainer_state(folder)), None)
+
+    def finish(self, model: Any, tokenizer: Any, history: list[dict[str, Any]], card: str) -> None:
+        staging = self.path / "final.partial"
+        model.save_pretrained(staging)
+        tokenizer.save_pretrained(staging)
+        write_json(staging / HISTORY_NAME, history)
+        (staging / "README.md").write_text(card, encoding="utf-8")
+        # config.json marks the model as finished, so it moves last.
+        for file in sorted(staging.iterdir(), key=lambda file: file.name == "config.json"):
+            file.replace(self.path / file.name)
+        staging.rmdir()

@@ -1,0 +1,98 @@
+"""`Seq2SeqTrainer` over ready-made batches, with a readable log."""
+
+import json
+import logging
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import sacrebleu
+import torch
+from accelerate.utils import gather_object
+from transformers import PrinterCallback, Seq2SeqTrainer
+
+from ..errors import InputError
+from ..formats.pair import Pair
+from ..text.languages import ANCIENT, MODERN
+from ..translation.decoding import generate
+from .budget import Budget
+
+LOG_NAME = "training_log.jsonl"
+_SAMPLES = 2
+logger = logging.getLogger(__name__)
+
+
+class TranslatorTrainer(Seq2SeqTrainer):
+    """Each item of the training set is a whole batch. `dev` maps each target language to its pairs."""
+
+    def __init__(self, budget: Budget, dev: dict[str, Sequence[Pair]], **arguments: Any) -> None:
+        super().__init__(callbacks=[budget], data_collator=lambda batches: batches[0], **arguments)
+        self.remove_callback(PrinterCallback)
+        self.budget, self.dev = budget, dev
+        # Batches are of one size and some have no labels, so a step takes the mean of their mean losses.
+        self.model_accepts_loss_kwargs = False
+
+    def floating_point_ops(self, inputs: Any) -> int:
+        return 0  # The stock estimate counts the parameters again for every batch.
+
+    def _clip_grad_norm(self, model: Any) -> Any:
+        # A loss that isn't finite shows here in every process at once, before it can reach the weights.
+        norm = super()._clip_grad_norm(model)
+        if not math.isfinite(norm):
+            raise InputError(
+                f"{self.args.output_dir}: the loss is not finite at step {self.state.global_step + 1}, so training "
+                "stopped and saved nothing more; train into another folder with a lower --set learning_rate"
+            )
+        return norm
+
+    def evaluate(self, *arguments: Any, **keywords: Any) -> dict[str, float]:
+        self.model.eval()
+        report = {language: self._score(language, pairs) for language, pairs in self.dev.items() if pairs}
+        self.log({"dev": report})
+        self.control.should_evaluate = False
+        return {f"eval_bleu_{language}": scores["bleu"] for language, scores in report.items()}
+
+    def _score(self, language: str, pairs: Sequence[Pair]) -> dict[str, Any]:
+        sources, references = [pair.source for pair in pairs], [pair.target for pair in pairs]
+        start = self.model.config.start_token_id(language)
+        # Uneven shares, where a sampler would repeat rows to even them out.
+        with self.accelerator.split_between_processes(sources) as share:
+            outputs = gather_object(
+                generate(self.model, self.processing_class, share, decoder_start_token_id=start, num_beams=1)
+            )
+        bleu = sacrebleu.BLEU(tokenize="zh" if language in (ANCIENT, MODERN) else "13a", references=[references])
+        score = bleu.corpus_score(outputs, None)
+        return {
+            "pairs": len(outputs),
+            "bleu": round(score.score, 2),
+            "copy_bleu": round(bleu.corpus_score(sources, None).score, 2),
+            "length_ratio": round(score.ratio, 3),
+            "samples": list(zip(sources[:_SAMPLES], outputs, strict=False)),
+        }
+
+    def _save_checkpoint(self, model: Any, trial: Any) -> None:
+        if not all(torch.isfinite(weight).all() for weight in self.model.parameters()):
+            raise InputError(
+                f"{self.args.output_dir}: the weights are not finite, so they were not saved; "
+                "train into another folder with a lower --set learning_rate"
+            )
+        super()._save_checkpoint(model, trial)
+
+    def log(self, logs: dict[str, Any], start_time: float | None = None) -> None:
+        self.control.should_log = False
+        if not logs.keys() & {"loss", "dev"}:
+            return
+        minutes, core_hours = self.budget.seconds / 60, self.budget.core_seconds / 3600
+        entry = {"step": self.state.global_step, "minutes": round(minutes, 2), "core_hours": round(core_hours, 3)}
+        self.state.log_history.append(entry | logs)
+        if not self.is_world_process_zero():
+            return
+        with Path(self.args.output_dir, LOG_NAME).open("a", encoding="utf-8") as log:
+            print(json.dumps(entry | logs, ensure_ascii=False), file=log)
+        if "loss" in logs:
+            logger.info("step %d, %.1f min: loss %.4f", self.state.global_step, minutes, logs["loss"])
+        for language, scores in logs.get("dev", {}).items():
+            logger.info("dev BLEU to %s: %.2f (copying: %.2f)", language, scores["bleu"], scores["copy_bleu"])
+            for source, output in scores["samples"]:
+                logger.info("  %s → %s", source, output)
