@@ -1,0 +1,1 @@
+"""Aligning a Classical Chinese text with its modern translation, sentence by sentence."""

@@ -1,0 +1,138 @@
+"""From two texts to their beads."""
+
+import warnings
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from ..errors import InputError
+from ..text.sentences import sentence_bounds
+from .anchors import cut_into_blocks
+from .beads import Bead, Link
+from .lattice import Lattice
+from .layout import Layout, lay_out_sentences, lay_out_text
+from .lcs import align_lcs
+from .search import align_block
+from .side import build_side
+from .unpunctuated import chop, cut_long_runs
+
+METHODS = ("default", "lcs")
+MAX_CHARACTERS = 20_000_000
+MAX_SENTENCES = 1_000_000
+MAX_SENTENCE_CHARACTERS = 5000
+CONFIDENT = 0.5
+_BLOCK = 1000
+
+Text = str | Sequence[str]
+
+
+def align(ancient: Text, modern: Text, method: str = "default") -> list[Bead]:
+    """Align a Classical Chinese text with its modern translation.
+
+    Each side is a string, or a list of sentences whose splitting is kept. Every character lies in
+    exactly one bead. `method="lcs"` is the paper's aligner. Warns if the texts seem unrelated.
+    """
+    beads = align_quietly(ancient, modern, method)
+    warn_if_unrelated(beads)
+    return beads
+
+
+def warn_if_unrelated(beads: Sequence[Bead]) -> None:
+    if not beads or beads[0].confidence is None:
+        return
+    paired = sum(
+        len(bead.ancient_ids)
+        for bead in beads
+        if bead.modern_ids and bead.ancient_ids and (bead.confidence or 0) >= CONFIDENT
+    )
+    shorter = min(sum(len(bead.ancient_ids) for bead in beads), sum(len(bead.modern_ids) for bead in beads))
+    if paired <= 0.25 * shorter:
+        warnings.warn(
+            f"the texts seem unrelated: only {paired} of {shorter} sentences are in confident pairs; "
+            "check that one translates the other",
+            stacklevel=3,
+        )
+
+
+def align_quietly(ancient: Text, modern: Text, method: str = "default") -> list[Bead]:
+    if method not in METHODS:
+        raise InputError(f"there is no alignment method {method!r}; choose from {', '.join(METHODS)}")
+    for name, text in (("ancient", ancient), ("modern", modern)):
+        check_size(name, text)
+    old, new = _lay_out(ancient, method), _lay_out(modern, method)
+    for name, layout in (("ancient", old), ("modern", new)):
+        _check_limit(name, len(layout.bounds) - 1, MAX_SENTENCES, "sentences")
+    if method == "lcs":
+        old, new = chop(old, MAX_SENTENCE_CHARACTERS), chop(new, MAX_SENTENCE_CHARACTERS)
+        unknown = ([None] * len(old.bounds), [None] * len(new.bounds))
+        return _beads(old, new, align_lcs(old.sentences(), new.sentences()), unknown)
+    if isinstance(ancient, str) or isinstance(modern, str):
+        cut_old, cut_new = cut_long_runs(old, new)
+        old, new = cut_old if isinstance(ancient, str) else old, cut_new if isinstance(modern, str) else new
+    return _beads(old, new, *_search(old, new))
+
+
+def check_size(name: str, text: Text) -> None:
+    if isinstance(text, str):
+        _check_limit(name, len(text), MAX_CHARACTERS, "characters")
+        return
+    _check_limit(name, len(text), MAX_SENTENCES, "sentences")
+    _check_limit(name, sum(map(len, text)), MAX_CHARACTERS, "characters")
+    _check_limit(name, max(map(len, text), default=0), MAX_SENTENCE_CHARACTERS, "characters in one sentence")
+
+
+def _check_limit(name: str, size: int, limit: int, unit: str) -> None:
+    if size > limit:
+        raise InputError(f"the {name} text has {size:,} {unit} and the limit is {limit:,}; align it in parts")
+
+
+def _lay_out(text: Text, method: str) -> Layout:
+    if method == "default":
+        return lay_out_text(text) if isinstance(text, str) else lay_out_sentences(text)
+    if isinstance(text, str):
+        return Layout(text, sentence_bounds(text))
+    return Layout("".join(text), [0, *accumulate(map(len, text))])
+
+
+def _search(old: Layout, new: Layout) -> tuple[list[Link], list[list[float]]]:
+    """The pairs, and for each side every sentence's chance of having no partner."""
+    (ancient, rows), (modern, columns) = (build_side(side.sentences(), side.asides, side.headings) for side in (old, new))
+    unmatched = np.ones(len(old.bounds)), np.ones(len(new.bounds))
+    links = []
+    for (top, left), (bottom, right) in pairwise(cut_into_blocks(ancient, modern, _BLOCK)):
+        if top == bottom or left == right:
+            continue
+        found, unmatched[0][rows[top:bottom]], unmatched[1][columns[left:right]] = align_block(
+            Lattice(ancient.part(top, bottom), modern.part(left, right))
+        )
+        row, column = rows[top:bottom].tolist(), columns[left:right].tolist()
+        links += [Link(row[a], row[b - 1] + 1, column[c], column[d - 1] + 1, chance) for a, b, c, d, chance in found]
+    return links, [chances.tolist() for chances in unmatched]
+
+
+def _beads(old: Layout, new: Layout, pairs: list[Link], unmatched: Sequence[Sequence[float | None]]) -> list[Bead]:
+    """Add a bead for each sentence between the pairs, and fill in the text."""
+    links: list[tuple[int, int, int, int, float | None]] = []
+    row = column = 0
+    height, width = len(old.bounds) - 1, len(new.bounds) - 1
+    for pair in [*pairs, Link(height, height, width, width, None)]:
+        if pair.ancient_start > row or pair.modern_start > column:
+            top = pair.ancient_start
+            links += [(k, k + 1, column, column, unmatched[0][k]) for k in range(row, top)]
+            links += [(top, top, k, k + 1, unmatched[1][k]) for k in range(column, pair.modern_start)]
+        links.append(pair)
+        row, column = pair.ancient_stop, pair.modern_stop
+    rows, columns = old.bounds, new.bounds
+    return [
+        Bead(
+            old.text[rows[top] : rows[bottom]],
+            new.text[columns[left] : columns[right]],
+            tuple(range(top, bottom)),
+            tuple(range(left, right)),
+            (rows[top], rows[bottom]),
+            (columns[left], columns[right]),
+            confidence,
+        )
+        for top, bottom, left, right, confidence in links[:-1]
+    ]

@@ -1,0 +1,111 @@
+"""One side of an alignment, reduced to what gets compared."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from ..text.script import folding
+from ..text.sentences import BRACKETED, NOTE_MARK
+
+# Words that translators nearly always replace, each group led by its modern form (a model-written list).
+# Counting them as shared is what places short sentences that have no character in common.
+_SYNONYMS = """说曰云谓 到至 回还归返 就乃遂则即 我吾余予朕 你汝尔卿您 这此斯兹 都皆咸悉 想欲 不弗勿毋未莫非 没无
+天日 年岁 死卒薨崩 吃食 喝饮 听闻 看视观 很甚 和与 离去 如若 么何奚 吗乎哉邪耶呢 打击伐 派遣 杀斩诛弑
+进入 住居 叫号 又复再 从自 在于 给赐 怕恐惧畏 病疾 答对 谁孰 晚夕暮 早旦晨 走行 好善 跟随 兵军"""
+_IGNORED = re.compile(f"{NOTE_MARK}|{BRACKETED}")
+_COMPARED = ((0x30, 0x3A), (0x41, 0x5B), (0x61, 0x7B), (0x3400, 0xA000), (0xE000, 0xFB00), (0x20000, 0x323B0))
+_ENDINGS = {"。": 1, ".": 1, "｡": 1, "！": 1, "!": 1, "？": 2, "?": 2}
+_CLOSING_QUOTES = "”’」』\"'"
+QUOTED = 4
+
+
+@cache
+def _comparison_codes() -> np.ndarray:
+    """For each code point, the 16-bit code that it is compared as, or 0 for marks and spaces."""
+    table = np.zeros(0x110000, np.uint16)
+    for start, stop in _COMPARED:
+        codes = np.arange(start, stop)
+        table[start:stop] = codes if stop < 0x10000 else 0xA000 + codes % 0x3800
+    for group in _SYNONYMS.split():
+        table[code_points(group)] = ord(group[0])
+    table[code_points("".join(folding()))] = table[code_points("".join(folding().values()))]
+    return table
+
+
+def code_points(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def comparison_codes(text: str) -> np.ndarray:
+    """A code for each character of `text`; 0 for marks, spaces, note marks and glosses in brackets."""
+    return _comparison_codes()[code_points(_IGNORED.sub(lambda match: " " * len(match[0]), text))]
+
+
+def _ending(sentence: str) -> int:
+    """0 for no final mark, 1 for a stop, 2 for a question; plus QUOTED if it closes a speech."""
+    trimmed = sentence.rstrip()
+    bare = trimmed.rstrip(_CLOSING_QUOTES)
+    mark = _ENDINGS.get(bare[-1:], 0)
+    return mark + QUOTED if mark and len(bare) < len(trimmed) else mark
+
+
+@dataclass
+class Side:
+    """
+    Attributes:
+        codes: The compared characters of all sentences, run together.
+        offsets: Where each sentence starts in `codes`, and where the last one ends.
+        endings: See `_ending`.
+        headings: True for a line that looks like a title.
+        walls: For each sentence, the number of places before it that no bead may span.
+    """
+
+    codes: np.ndarray
+    offsets: np.ndarray
+    endings: np.ndarray
+    headings: np.ndarray
+    walls: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def part(self, start: int, stop: int) -> "Side":
+        offsets = self.offsets[start : stop + 1]
+        return Side(
+            self.codes[offsets[0] : offsets[-1]],
+            offsets - offsets[0],
+            self.endings[start:stop],
+            self.headings[start:stop],
+            self.walls[start:stop],
+        )
+
+    def text(self) -> str:
+        return self.codes.tobytes().decode("utf-16-le")
+
+
+def build_side(
+    sentences: Sequence[str], asides: Sequence[int] = (), headings: Sequence[int] = ()
+) -> tuple[Side, np.ndarray]:
+    """Leave out `asides` and sentences with nothing to compare. Also return the indices of the others."""
+    codes = comparison_codes("".join(sentences))
+    sizes = np.fromiter(map(len, sentences), np.int64, len(sentences))
+    owners = np.repeat(np.arange(len(sentences), dtype=np.int32), sizes)
+    is_aside, is_heading = np.zeros((2, len(sentences)), bool)
+    is_aside[list(asides)] = is_heading[list(headings)] = True
+    compared = (codes != 0) & ~is_aside[owners]
+    lengths = np.bincount(owners[compared], minlength=len(sentences))
+    kept = np.flatnonzero(lengths)
+    is_heading = is_heading[kept]
+    wall_before = (np.diff(kept, prepend=0) > 1) | is_heading
+    wall_before[1:] |= is_heading[:-1]
+    side = Side(
+        codes[compared],
+        np.concatenate([[0], np.cumsum(lengths[kept])]),
+        np.fromiter(map(_ending, sentences), np.int8, len(sentences))[kept],
+        is_heading,
+        np.cumsum(wall_before),
+    )
+    return side, kept

@@ -1,0 +1,88 @@
+"""Cutting an unpunctuated side where the other side's sentences end."""
+
+import re
+from itertools import pairwise
+
+import numpy as np
+from rapidfuzz.distance import LCSseq
+
+from ..text.sentences import clause_bounds
+from .anchors import cut_into_blocks
+from .layout import Layout
+from .side import Side, build_side, comparison_codes
+
+# A shorter run stays whole, and pairs with as many sentences as it needs.
+_LONGEST_BARE_RUN = 40
+_LONGEST_SENTENCE = 400
+_MARK = re.compile("[，。！？；,!?;]")
+_FINAL_PARTICLES = "也矣焉乎哉耳欤耶邪之"
+_STRETCH = 24
+
+
+def cut_long_runs(ancient: Layout, modern: Layout) -> tuple[Layout, Layout]:
+    if _bare_length(modern) > _bare_length(ancient) * 3:
+        ancient = chop(ancient, _LONGEST_SENTENCE)
+        modern = _project(modern, ancient)
+    elif _bare_length(ancient):
+        modern = chop(modern, _LONGEST_SENTENCE)
+        ancient = _project(ancient, modern)
+    return chop(ancient, _LONGEST_SENTENCE), chop(modern, _LONGEST_SENTENCE)
+
+
+def chop(layout: Layout, limit: int) -> Layout:
+    """Split what is longer than any real sentence, as comparing two costs the product of their lengths."""
+    offsets = [
+        start + offset
+        for start, end in pairwise(layout.bounds)
+        if end - start > limit
+        for offset in clause_bounds(layout.text[start:end], limit)
+    ]
+    return layout.cut(offsets) if offsets else layout
+
+
+def _bare_runs(layout: Layout) -> list[tuple[int, int]]:
+    return [
+        (start, end)
+        for start, end in pairwise(layout.bounds)
+        if end - start > _LONGEST_BARE_RUN
+        and len(_MARK.findall(layout.text, start, end)) < (end - start) / _LONGEST_BARE_RUN
+    ]
+
+
+def _bare_length(layout: Layout) -> int:
+    return sum(end - start for start, end in _bare_runs(layout))
+
+
+def _project(bare: Layout, guide: Layout) -> Layout:
+    codes = comparison_codes(bare.text)
+    positions = np.flatnonzero(codes)
+    offsets = np.append(np.arange(0, len(positions), _STRETCH), len(positions))
+    unused = np.zeros(len(offsets) - 1, int)
+    stretches = Side(codes[positions], offsets, unused, unused, unused)
+    sentences, _ = build_side(guide.sentences(), guide.asides)
+
+    cuts = []
+    for (top, left), (bottom, right) in pairwise(cut_into_blocks(stretches, sentences, 100)):
+        block = sentences.part(left, right)
+        start = int(offsets[top])
+        cuts += [start + cut for cut in _matching_cuts(stretches.part(top, bottom).text(), block)]
+    found = positions[[cut for cut in cuts if 0 < cut < len(positions)]]
+    in_bare_run = np.searchsorted(np.ravel(_bare_runs(bare)), found, side="right") % 2 == 1
+    return bare.cut(found[in_bare_run].tolist())
+
+
+def _matching_cuts(text: str, guide: Side) -> list[int]:
+    """For each sentence end of `guide`, the place in `text` between the same shared characters."""
+    blocks = LCSseq.opcodes(text, guide.text()).as_matching_blocks()
+    here = [-1, *(block.a + step for block in blocks for step in range(block.size)), len(text)]
+    there = [-1, *(block.b + step for block in blocks for step in range(block.size)), len(guide.codes)]
+    ends = guide.offsets[1:]
+    cuts = []
+    for end, after in zip(ends.tolist(), np.searchsorted(there, ends).tolist(), strict=True):
+        first, last = here[after - 1] + 1, here[after]
+        # Share out the unmatched characters as the guide's are, unless a particle shows the sentence's end.
+        share = (end - there[after - 1] - 0.5) / (there[after] - there[after - 1])
+        ideal = first + share * (last - first)
+        places = range(max(first, int(ideal) - 3), min(last, int(ideal) + 4) + 1)
+        cuts.append(min(places, key=lambda cut: abs(cut - ideal) - 3 * (text[cut - 1 : cut] in _FINAL_PARTICLES)))
+    return cuts

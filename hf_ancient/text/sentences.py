@@ -1,0 +1,110 @@
+"""A sentence splitter that loses nothing: the pieces join to the input."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from .script import HAN
+
+NOTE_MARK = r"(?:[\[［〔【(（]\s?(?:\d{1,4}|[注註]\d{0,3})\s?[\]］〕】)）]|[①-⒛㉑-㉟㊱-㊿❶-➓¹²³⁰-⁹])"
+BRACKETED = (
+    r"(?:[(（][^()（）\r\n]{0,200}[)）]|[\[［][^\[\]［］\r\n]{0,200}[\]］]"
+    r"|【[^【】\r\n]{0,200}】|〔[^〔〕\r\n]{0,200}〕)"
+)
+LINE = re.compile(r"[^\r\n]+")
+_CLOSERS = "”’」』）)】〕》"
+_STOP = f"[。！？!?｡]|(?<=[{HAN}])[.．](?![.．0-9A-Za-z])|…(?=[”」])"
+_SENTENCE = re.compile(
+    rf"""\s*+(?:
+        # A remark in brackets that stands between sentences
+        (?!{NOTE_MARK}) (?=.[^)）\]］】〕]{{0,200}}?[。！？：]) {BRACKETED}
+    |
+        (?: [^。！？!?｡.．…(（\[［【〔《\r\n]++ | {BRACKETED} | 《[^《》\r\n]{{0,40}}》 | (?!{_STOP})[^\r\n] )*+
+        (?: (?:{_STOP}) (?: [。！？!?｡…] | \s*+[{_CLOSERS}] | {NOTE_MARK} )*+ )?
+    )\s*+""",
+    re.VERBOSE,
+)
+_CONTINUED_LINE = re.compile(r"(?:[，、；,;]|[曰云说說道问問答言][：:])[ \t]*(\r\n?|\n)(?=[ \t\u3000]*\S)")
+_BREAK = re.compile(r"\r\n?|\n")
+_FINISHED = re.compile(rf"[。！？!?][{_CLOSERS}\"']*\s*$")
+_CLAUSE_END = re.compile(rf"[，；：、,;:\s][{_CLOSERS}]*\s*")
+
+
+class Sentence(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+def split_sentences(text: str) -> list[Sentence]:
+    """Closing quotes, note marks and white space stay with the sentence before them."""
+    return [Sentence(text[start:end], start, end) for start, end in pairwise(sentence_bounds(text))]
+
+
+def sentence_bounds(text: str) -> list[int]:
+    """0, then the offset at which each sentence ends."""
+    masked = _join_continued_lines(text) if "\n" in text or "\r" in text else text
+    bounds = [0, *(match.end() for match in _SENTENCE.finditer(masked) if match.end() > match.start())]
+    return _keep_straight_quotes(text, bounds) if '"' in text or "'" in text else bounds
+
+
+def _keep_straight_quotes(text: str, bounds: list[int]) -> list[int]:
+    """A straight quote after a full stop closes that sentence if one of its kind is open."""
+    moved = [0]
+    open_quotes = {'"': False, "'": False}
+    for end in bounds[1:]:
+        if end <= moved[-1]:
+            continue
+        for quote in open_quotes:
+            open_quotes[quote] ^= text.count(quote, moved[-1], end) % 2 == 1
+        if text[end - 1] in "\r\n":
+            # A speech of several paragraphs opens each with a quote and closes only the last.
+            open_quotes = dict.fromkeys(open_quotes, False)
+        while end < len(text) and (open_quotes.get(text[end]) or text[end].isspace()):
+            if text[end] in open_quotes:
+                open_quotes[text[end]] = False
+            end += 1
+        moved.append(end)
+    return moved
+
+
+def _join_continued_lines(text: str) -> str:
+    """Turn into spaces the line breaks that end no sentence: after a comma, or where a program wrapped."""
+    spans = {match.span(1) for match in _CONTINUED_LINE.finditer(text)} | set(_wrapping_breaks(text))
+    parts, position = [], 0
+    for start, end in sorted(spans):
+        parts += [text[position:start], " " * (end - start)]
+        position = end
+    return "".join(parts) + text[position:]
+
+
+def _wrapping_breaks(text: str) -> Iterator[tuple[int, int]]:
+    lines = list(LINE.finditer(text))
+    unfinished = [line for line in lines[:-1] if len(line[0]) >= 8 and not _FINISHED.search(line[0][-12:])]
+    if not unfinished:
+        return
+    width = Counter(len(line[0]) for line in unfinished).most_common(1)[0][0]
+    full = [line for line in unfinished if len(line[0]) >= 0.85 * width]
+    overlong = sum(len(line[0]) for line in lines if len(line[0]) > 1.2 * width + 1)
+    # Lines of verse are of one length too, but hold no full stop and are short.
+    prose = any("。" in line[0] for line in full) or (width >= 20 and len(full) > 1)
+    if prose and overlong <= 0.1 * len(text):
+        yield from (match.span() for line in full if (match := _BREAK.match(text, line.end())))
+
+
+def clause_bounds(text: str, limit: int) -> list[int]:
+    """Like `sentence_bounds`, for even pieces of at most `limit` characters that end at clauses if they can."""
+    bounds = [0]
+    while (rest := len(text) - bounds[-1]) > limit:
+        start = bounds[-1]
+        ideal = start + rest // -(-rest // limit)
+        ends = [match for match in _CLAUSE_END.finditer(text, start + limit // 8, start + limit)]
+        best = min(ends, key=lambda end: abs(end.end() - ideal) + _weakness(end[0]) * limit, default=None)
+        bounds.append(best.end() if best else ideal)
+    return [*bounds, len(text)]
+
+
+def _weakness(mark: str) -> float:
+    return 0 if mark[0] in "；;" else 0.25 if mark[0] in "，," else 0.6
