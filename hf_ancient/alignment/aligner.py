@@ -99,7 +99,7 @@ def _search(old: Layout, new: Layout) -> tuple[list[Link], list[list[float]]]:
     """The pairs, and for each side every sentence's chance of having no partner."""
     (ancient, rows), (modern, columns) = (build_side(side.sentences(), side.asides, side.headings) for side in (old, new))
     unmatched = np.ones(len(old.bounds)), np.ones(len(new.bounds))
-    links = []
+    links: list[Link] = []
     for (top, left), (bottom, right) in pairwise(cut_into_blocks(ancient, modern, _BLOCK)):
         if top == bottom or left == right:
             continue
@@ -107,29 +107,29 @@ def _search(old: Layout, new: Layout) -> tuple[list[Link], list[list[float]]]:
             Lattice(ancient.part(top, bottom), modern.part(left, right))
         )
         row, column = rows[top:bottom].tolist(), columns[left:right].tolist()
-        links += [Link(row[a], row[b - 1] + 1, column[c], column[d - 1] + 1, chance) for a, b, c, d, chance in found]
+        links += [(row[a], row[b - 1] + 1, column[c], column[d - 1] + 1, chance) for a, b, c, d, chance in found]
     return links, [chances.tolist() for chances in unmatched]
 
 
 def _beads(old: Layout, new: Layout, pairs: list[Link], unmatched: Sequence[Sequence[float | None]]) -> list[Bead]:
     """Add a bead for each sentence between the pairs, and fill in the text."""
-    links: list[tuple[int, int, int, int, float | None]] = []
+    links: list[Link] = []
     row = column = 0
     height, width = len(old.bounds) - 1, len(new.bounds) - 1
-    for pair in [*pairs, Link(height, height, width, width, None)]:
-        if pair.ancient_start > row or pair.modern_start > column:
-            top = pair.ancient_start
+    for pair in [*pairs, (height, height, width, width, None)]:
+        top, bottom, left, right, _ = pair
+        if top > row or left > column:
             links += [(k, k + 1, column, column, unmatched[0][k]) for k in range(row, top)]
-            links += [(top, top, k, k + 1, unmatched[1][k]) for k in range(column, pair.modern_start)]
+            links += [(top, top, k, k + 1, unmatched[1][k]) for k in range(column, left)]
         links.append(pair)
-        row, column = pair.ancient_stop, pair.modern_stop
+        row, column = bottom, right
     rows, columns = old.bounds, new.bounds
     return [
         Bead(
             old.text[rows[top] : rows[bottom]],
             new.text[columns[left] : columns[right]],
-            tuple(range(top, bottom)),
-            tuple(range(left, right)),
+            (top,) if bottom - top == 1 else tuple(range(top, bottom)),
+            (left,) if right - left == 1 else tuple(range(left, right)),
             (rows[top], rows[bottom]),
             (columns[left], columns[right]),
             confidence,

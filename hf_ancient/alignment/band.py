@@ -62,4 +62,8 @@ def band_round_anchors(ancient: Side, modern: Side) -> tuple[Band, np.ndarray, n
     far = bottom - top > _REACH
     low = np.where(far, np.maximum(low, (centre - reach).astype(int)), low)
     high = np.where(far, np.minimum(high, (centre + reach).astype(int)), high)
+    # Whatever the anchors, a path must lead from corner to corner.
+    low[0] = 0
+    low = np.minimum.accumulate(low[::-1])[::-1]
+    high = np.maximum.accumulate(np.maximum(high, np.append(low[1:], width)))
     return Band(low, high), rows, columns

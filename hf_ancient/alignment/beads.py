@@ -1,10 +1,9 @@
 """The unit of an alignment."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Bead:
     """Sentences that translate each other or, where one side is empty, text without a partner.
 
@@ -21,11 +20,5 @@ class Bead:
     confidence: float | None
 
 
-class Link(NamedTuple):
-    """A bead as half-open ranges of sentence indices."""
-
-    ancient_start: int
-    ancient_stop: int
-    modern_start: int
-    modern_stop: int
-    confidence: float | None
+# A bead as half-open ranges of sentence indices: ancient start and stop, modern start and stop, confidence.
+Link = tuple[int, int, int, int, float | None]

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, compress, groupby, pairwise
 
 from ..text.sentences import LINE, NOTE_MARK, sentence_bounds
 
@@ -12,22 +12,22 @@ _TRANSLATION = "[参參]?考?[译譯]文(?:及[注註][释釋])?|[翻今直意�
 _NOTES = "[注註][释釋解]|[词詞字][语語句词詞][注註解][释釋]|校[注註记記]|校勘[记記]"
 _ESSAY = "[赏賞评評解简簡][析读讀]|[鉴鑒][赏賞]|[题題]解|[创創写寫]作背景|作者[简簡]介|[点點][评評]"
 _LABEL = re.compile(
-    rf"(?:^|(?<=\r))[ \t\u3000\ufeff#*]*+[\[【〖〔［(（]?"
+    rf"\n[ \t\u3000\ufeff#*]*+[\[【〖〔［(（]?"
     rf"(?:(?P<original>[原正]文)|(?P<translation>{_TRANSLATION})|(?P<notes>{_NOTES})|(?P<essay>{_ESSAY}))"
-    r"[ (（]?(?P<number>[一二三四五1-5])?(?:[\]】〗〕］)）][：:]?|[：:]|\*+|(?=\s)|$)\s*",
-    re.MULTILINE,
+    r"[ (（]?(?P<number>[一二三四五1-5])?(?:[\]】〗〕］)）][：:]?|[：:]|\*+|(?=\s)|$)"
 )
 _NUMBERED = rf"(?:{NOTE_MARK}|\d{{1,3}}[.、．])"
 # A word, a colon and its meaning. A speaker and a colon look alike, and are not notes.
 _GLOSS = r"[^。！？\r\n：:]{0,24}[^。！？\r\n：:曰云说說道问問答言想是为為下][：:](?!\s*[“「\"])"
 _NOTE = re.compile(rf"\s*(?:{_NUMBERED}|{_GLOSS}|〔[^〕]{{1,20}}〕)")
-_LONE_NOTE = re.compile(rf"(?:^|(?<=\r))[ \t\u3000]*+{_NUMBERED}(?=[^，：:]{{1,8}}[：:]){_GLOSS}[^\r\n]*\s*", re.MULTILINE)
+_LONE_NOTE = re.compile(rf"\n[ \t\u3000]*+{_NUMBERED}(?=[^，：:]{{1,8}}[：:]){_GLOSS}[^\r\n]*")
 PLACEHOLDER = re.compile(
     r"\W*(?:todo|tbd|n/?a|null|none|略|从略|從略|同上|[暂暫]?[无無缺][译譯]文|[暂暫][无無缺](?:翻[译譯])?"
     r"|待[译譯补補]|待翻[译譯]|未[译譯]|[译譯]文[暂暫]?[缺略])\W*",
     re.IGNORECASE,
 )
 _PUNCTUATED = re.compile("[，。！？；,!?;]")
+_VISIBLE = re.compile(r"\S|\Z")
 _MAX_HEADING = 30
 
 
@@ -96,8 +96,8 @@ def _inside(bounds: list[int], spans: Sequence[tuple[int, int]]) -> list[int]:
 
 def _mark_short_lines(layout: Layout, whole_lines: Sequence[bool]) -> None:
     text, bare = layout.text, []
-    for index, (start, end) in enumerate(pairwise(layout.bounds)):
-        if whole_lines[index] and end - start <= _MAX_HEADING + 10:
+    for index, (start, end) in compress(enumerate(pairwise(layout.bounds)), whole_lines):
+        if end - start <= 8 or (end - start <= _MAX_HEADING + 10 and "。" not in text[start:end]):
             if PLACEHOLDER.fullmatch(text, start, end):
                 layout.asides.append(index)
             elif not _PUNCTUATED.search(text, start, end) and len(text[start:end].strip()) <= _MAX_HEADING:
@@ -115,6 +115,15 @@ def _mark_short_lines(layout: Layout, whole_lines: Sequence[bool]) -> None:
 
 
 def _aside_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Each span takes in the white space after it."""
+    # A pattern that starts with a line feed is found many times faster than one that starts with ^.
+    lines = "\n" + text.replace("\r", "\n")
+    for start, end in _editorial_spans(lines):
+        yield start, _VISIBLE.search(lines, end).start() - 1  # type: ignore[union-attr]
+
+
+def _editorial_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Each span starts at the line feed before it."""
     yield from (note.span() for note in _LONE_NOTE.finditer(text))
     labels = list(_LABEL.finditer(text))
     first_translation, labelled = "", False

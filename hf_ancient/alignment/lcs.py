@@ -25,7 +25,7 @@ def align_lcs(ancient: Sequence[str], modern: Sequence[str]) -> list[Link]:
         rows, columns = np.append(rows, len(ancient)), np.append(columns, len(modern))
         corners[1:1] = [(int(rows[row]), int(columns[column])) for row, column in cut_into_blocks(old, new, _BLOCK)[1:-1]]
     return [
-        Link(top + row, top + row + height, left + column, left + column + width, None)
+        (top + row, top + row + height, left + column, left + column + width, None)
         for (top, left), (bottom, right) in pairwise(corners)
         for row, column, height, width in _best_pairs(ancient[top:bottom], modern[left:right])
     ]

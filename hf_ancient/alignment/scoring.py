@@ -8,24 +8,24 @@ from .side import QUOTED, Side
 
 # In nats, fitted to the development alignments by tools/fit_aligner.py.
 PAIR_WEIGHTS = {
-    "shared characters": 1.351,
-    "ancient characters": -0.326,
-    "modern characters": -0.064,
-    "odd length ratio": -1.569,
-    "pair": -1.295,
-    "merge": -2.036,
-    "further sentences": -0.779,
-    "several on both sides": -2.338,
-    "only one asks": -1.565,
-    "only one closes a speech": -2.691,
-    "same first character": 1.386,
-    "same last character": 2.367,
-    "root of shared characters": 1.788,
-    "shortfall": 0.228,
-    "root of all characters": 0.264,
+    "shared characters": 0.766,
+    "ancient characters": -0.347,
+    "modern characters": -0.112,
+    "odd length ratio": -0.825,
+    "pair": -2.545,
+    "merge": -2.056,
+    "further sentences": 0.436,
+    "several on both sides": -2.918,
+    "only one asks": -1.357,
+    "only one closes a speech": -2.135,
+    "same first character": 0.687,
+    "same last character": 2.542,
+    "root of shared characters": 5.338,
+    "shortfall from chance": 1.145,
+    "root of all characters": -0.515,
 }
-GAP_WEIGHTS = {"gap": -2.105, "long gap": -8.222, "long gap at an end": -4.168, "sentence in a long gap": -0.465}
-HEADING_GAP = -0.5
+GAP_WEIGHTS = {"gap": -1.439, "long gap": -7.525, "long gap at an end": -3.991, "sentence in a long gap": 0.126}
+HEADING_GAP = 0.0
 HEADING_WITH_TEXT = -5.0
 USUAL_LOG_RATIO = 0.47
 
@@ -78,7 +78,7 @@ class PairScorer:
                 differences % QUOTED != 0,
                 differences >= QUOTED,
                 old.codes[old.offsets[top]] == new.codes[new.offsets[left]],
-                old.codes[old.offsets[bottom] - 1] == new.codes[new.offsets[right] - 1],
+                old.codes[old.offsets[bottom] - 2] == new.codes[new.offsets[right] - 2],
                 np.sqrt(shared),
                 np.maximum(0, 0.2 * ancient_length + 0.05 * modern_length - shared),
                 np.sqrt(ancient_length + modern_length),

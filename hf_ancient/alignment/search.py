@@ -24,7 +24,7 @@ def near_best_edges(lattice: Lattice, beam: float) -> tuple[Edges, np.ndarray]:
     # the costs positive, as Dijkstra's search needs.
     consumed = lattice.ancient.offsets[band.rows] + lattice.modern.offsets[band.columns]
     potential = np.repeat(10.0 * consumed, 2)
-    potential[1::2] += 5
+    potential[1::2] += 10
     costs = potential[edges.targets] - potential[edges.sources] - edges.scores
     ends = edges.sources.astype(np.int32), edges.targets.astype(np.int32)
     graph = csr_array((costs, ends), shape=(len(potential),) * 2)
@@ -115,7 +115,7 @@ def align_block(lattice: Lattice) -> tuple[list[Link], np.ndarray, np.ndarray]:
     columns = (column[path].tolist() for column in (top, bottom, left, right, chances.round(4)))
     paired = chances * (edges.kinds == PAIR)
     return (
-        list(map(Link, *columns)),
+        list(zip(*columns, strict=True)),
         _chance_unmatched(top, bottom, paired, len(lattice.ancient)),
         _chance_unmatched(left, right, paired, len(lattice.modern)),
     )

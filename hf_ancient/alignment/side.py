@@ -17,14 +17,15 @@ _SYNONYMS = """说曰云谓 到至 回还归返 就乃遂则即 我吾余予朕 
 进入 住居 叫号 又复再 从自 在于 给赐 怕恐惧畏 病疾 答对 谁孰 晚夕暮 早旦晨 走行 好善 跟随 兵军"""
 _IGNORED = re.compile(f"{NOTE_MARK}|{BRACKETED}")
 _COMPARED = ((0x30, 0x3A), (0x41, 0x5B), (0x61, 0x7B), (0x3400, 0xA000), (0xE000, 0xFB00), (0x20000, 0x323B0))
-_ENDINGS = {"。": 1, ".": 1, "｡": 1, "！": 1, "!": 1, "？": 2, "?": 2}
-_CLOSING_QUOTES = "”’」』\"'"
-QUOTED = 4
+# Marks get codes below those of any word. Within sentences they are all compared as BREAK.
+STOP, QUESTION, PAUSE, QUOTED = 1, 2, 3, 4
+BREAK = 8
+_MARKS = {STOP: "。｡！!.", QUESTION: "？?", PAUSE: "，；：,;:", QUOTED: "”’」』\"'"}
 
 
 @cache
 def _comparison_codes() -> np.ndarray:
-    """For each code point, the 16-bit code that it is compared as, or 0 for marks and spaces."""
+    """For each code point, the 16-bit code that it is compared as, or 0 if it is ignored."""
     table = np.zeros(0x110000, np.uint16)
     for start, stop in _COMPARED:
         codes = np.arange(start, stop)
@@ -32,6 +33,8 @@ def _comparison_codes() -> np.ndarray:
     for group in _SYNONYMS.split():
         table[code_points(group)] = ord(group[0])
     table[code_points("".join(folding()))] = table[code_points("".join(folding().values()))]
+    for code, marks in _MARKS.items():
+        table[code_points(marks)] = code
     return table
 
 
@@ -40,25 +43,17 @@ def code_points(text: str) -> np.ndarray:
 
 
 def comparison_codes(text: str) -> np.ndarray:
-    """A code for each character of `text`; 0 for marks, spaces, note marks and glosses in brackets."""
+    """A code for each character of `text`; 0 for spaces, note marks and glosses in brackets."""
     return _comparison_codes()[code_points(_IGNORED.sub(lambda match: " " * len(match[0]), text))]
-
-
-def _ending(sentence: str) -> int:
-    """0 for no final mark, 1 for a stop, 2 for a question; plus QUOTED if it closes a speech."""
-    trimmed = sentence.rstrip()
-    bare = trimmed.rstrip(_CLOSING_QUOTES)
-    mark = _ENDINGS.get(bare[-1:], 0)
-    return mark + QUOTED if mark and len(bare) < len(trimmed) else mark
 
 
 @dataclass
 class Side:
     """
     Attributes:
-        codes: The compared characters of all sentences, run together.
+        codes: The compared characters of all sentences, run together, with a BREAK after each clause.
         offsets: Where each sentence starts in `codes`, and where the last one ends.
-        endings: See `_ending`.
+        endings: STOP or QUESTION, plus QUOTED if the sentence closes a speech; 0 if it has neither mark.
         headings: True for a line that looks like a title.
         walls: For each sentence, the number of places before it that no bead may span.
     """
@@ -95,16 +90,28 @@ def build_side(
     owners = np.repeat(np.arange(len(sentences), dtype=np.int32), sizes)
     is_aside, is_heading = np.zeros((2, len(sentences)), bool)
     is_aside[list(asides)] = is_heading[list(headings)] = True
-    compared = (codes != 0) & ~is_aside[owners]
-    lengths = np.bincount(owners[compared], minlength=len(sentences))
-    kept = np.flatnonzero(lengths)
+    present = (codes != 0) & ~is_aside[owners]
+    # Two marks that belong to no sentence let every word look two places ahead.
+    codes, owners = np.append(codes[present], np.uint16([PAUSE] * 2)), np.append(owners[present], np.int32([-1, -1]))
+
+    words = np.flatnonzero(codes > BREAK)
+    is_last = np.diff(owners[words], append=np.int32(-1)) != 0
+    last = words[is_last]
+    kept = owners[last]
+    after = [np.where(owners[last + step] == kept, codes[last + step], 0) for step in (1, 2)]
+    mark = np.where(after[0] == QUOTED, after[1], after[0])
+    endings = np.where((mark == STOP) | (mark == QUESTION), mark + QUOTED * (np.maximum(*after) == QUOTED), 0)
+
+    # Every sentence ends in a BREAK, so that one without its full stop compares like any other.
+    broken = np.flatnonzero(is_last | (codes[words + 1] < QUOTED))
+    breaks = np.searchsorted(broken, np.flatnonzero(is_last)) + 1
     is_heading = is_heading[kept]
     wall_before = (np.diff(kept, prepend=0) > 1) | is_heading
     wall_before[1:] |= is_heading[:-1]
     side = Side(
-        codes[compared],
-        np.concatenate([[0], np.cumsum(lengths[kept])]),
-        np.fromiter(map(_ending, sentences), np.int8, len(sentences))[kept],
+        np.insert(codes[words], broken + 1, BREAK),
+        np.append(0, np.flatnonzero(is_last) + 1 + breaks),
+        endings.astype(np.int8),
         is_heading,
         np.cumsum(wall_before),
     )

@@ -9,7 +9,7 @@ from rapidfuzz.distance import LCSseq
 from ..text.sentences import clause_bounds
 from .anchors import cut_into_blocks
 from .layout import Layout
-from .side import Side, build_side, comparison_codes
+from .side import BREAK, Side, build_side, comparison_codes
 
 # A shorter run stays whole, and pairs with as many sentences as it needs.
 _LONGEST_BARE_RUN = 40
@@ -55,7 +55,7 @@ def _bare_length(layout: Layout) -> int:
 
 def _project(bare: Layout, guide: Layout) -> Layout:
     codes = comparison_codes(bare.text)
-    positions = np.flatnonzero(codes)
+    positions = np.flatnonzero(codes > BREAK)
     offsets = np.append(np.arange(0, len(positions), _STRETCH), len(positions))
     unused = np.zeros(len(offsets) - 1, int)
     stretches = Side(codes[positions], offsets, unused, unused, unused)

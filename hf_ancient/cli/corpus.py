@@ -1,0 +1,50 @@
+"""Align passages into a dataset that load_dataset opens."""
+
+import argparse
+import logging
+import os
+from pathlib import Path
+
+from . import options
+
+logger = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "inputs",
+        nargs="+",
+        type=Path,
+        metavar="INPUT",
+        help="JSON, JSON Lines, CSV, TSV or Parquet; a folder of these; or a tree of source.txt and target.txt",
+    )
+    add_build_arguments(parser)
+    options.add_fields(parser)
+    parser.add_argument("--terms", metavar="TEXT", help="the sources' licence and credit, for the dataset card")
+
+
+def add_build_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
+    options.add_method(parser)
+    parser.add_argument(
+        "--min-confidence", type=options.bounded(float, 0, 1), default=0.5, metavar="P", help="default: 0.5"
+    )
+    parser.add_argument(
+        "--exclude", type=Path, action="append", default=[], metavar="FILE", help="keep this test set's sentences out"
+    )
+    parser.add_argument(
+        "--num-proc", type=options.bounded(int, 1), default=min(8, os.cpu_count() or 1), metavar="N", help="processes"
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    import datasets
+
+    from ..corpus.export import write_corpus
+
+    datasets.enable_progress_bars()
+    names = ("num_proc", "terms", "method", "source", "target", "min_confidence", "exclude", "encoding")
+    tally = write_corpus(arguments.inputs, arguments.output, **{name: getattr(arguments, name) for name in names})
+    logger.info("%s: %d pairs from %d documents", arguments.output, tally.pairs.total(), tally.documents.total())
+    for what, count in sorted(tally.dropped.items()):
+        logger.info("skipped %s: %d", what, count)

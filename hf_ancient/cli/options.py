@@ -1,0 +1,55 @@
+"""Options that several commands share."""
+
+import argparse
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ..text.languages import language_code
+
+
+def bounded(kind: type, low: float, high: float = math.inf, *, low_allowed: bool = True) -> Callable[[str], Any]:
+    def number(text: str) -> Any:
+        value = kind(text)
+        if not (math.isfinite(value) and low <= value <= high) or (value == low and not low_allowed):
+            wanted = f"{'at least' if low_allowed else 'above'} {low}" + (f" and at most {high}" if high < math.inf else "")
+            raise argparse.ArgumentTypeError(f"{text} is out of range; give a number {wanted}")
+        return value
+
+    return number
+
+
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--encoding", default="utf-8", help="of the input files, such as gb18030 (default: utf-8)")
+
+
+def add_method(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--method", choices=("default", "lcs"), default="default", help="lcs is the paper's aligner")
+
+
+def add_fields(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--source", metavar="FIELD", help="the field with the original (default: ancient)")
+    parser.add_argument("--target", metavar="FIELD", help="the field with the translation (default: modern)")
+    add_encoding(parser)
+
+
+def add_languages(parser: argparse.ArgumentParser, purpose: str) -> None:
+    parser.add_argument("--languages", nargs=2, type=language_code, metavar=("SOURCE", "TARGET"), help=purpose)
+
+
+def add_pairs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "data", nargs="+", type=Path, metavar="DATA", help="a corpus, files of pairs, or two files with a sentence a line"
+    )
+    add_fields(parser)
+    add_languages(parser, "the two sides' language codes, where their fields or extensions aren't these")
+
+
+def add_text_input(parser: argparse.ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("text", nargs="?", metavar="TEXT", help="default: standard input")
+    source.add_argument("-i", "--input", type=Path, metavar="FILE")
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
+    parser.add_argument("--model", help="a folder or a name on the Hub (default: the model in the package)")
+    add_encoding(parser)

@@ -1,0 +1,106 @@
+"""Opening users' files, and writing results whole or not at all."""
+
+import bz2
+import codecs
+import gzip
+import lzma
+import os
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from ..errors import InputError
+
+_OPENERS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
+STANDARD_INPUT = Path("-")
+
+
+def format_suffix(path: Path) -> str:
+    """The extension in lower case, looking past that of any compression."""
+    return (path.with_suffix("") if path.suffix.lower() in _OPENERS else path).suffix.lower()
+
+
+def bare_name(path: Path) -> str:
+    return (path.with_suffix("") if path.suffix.lower() in _OPENERS else path).stem
+
+
+@contextmanager
+def open_text(path: Path, encoding: str = "utf-8", newline: str = "") -> Iterator[TextIO]:
+    """Decompress by extension and drop a UTF-8 BOM. What goes wrong while reading becomes an `InputError`."""
+    name = "standard input" if path == STANDARD_INPUT else path
+    try:
+        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+        if path == STANDARD_INPUT:
+            file = open(sys.stdin.fileno(), encoding=codec, newline=newline, closefd=False)  # noqa: SIM115
+        else:
+            file = _OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding=codec, newline=newline)
+    except LookupError as error:
+        raise InputError(f"there is no text encoding {encoding!r}; try --encoding gb18030, big5 or utf-16") from error
+    except OSError as error:
+        raise InputError(f"{name}: can't open it ({error.strerror}); check the path") from error
+    try:
+        with file:
+            yield file
+    except UnicodeError as error:
+        raise InputError(
+            f"{name}: this isn't {encoding} text; give its --encoding, such as gb18030, big5 or utf-16"
+        ) from error
+    except (EOFError, lzma.LZMAError, zlib.error, OSError) as error:
+        # The decompressors' own OSErrors have no number; the others come from what the caller writes.
+        if getattr(error, "errno", None):
+            raise
+        raise InputError(f"{name}: the archive is cut short or damaged; download or compress it again") from error
+
+
+def read_text(path: Path, encoding: str, limit: int) -> str:
+    with open_text(path, encoding) as file:
+        text = file.read(limit + 1)
+    if len(text) > limit:
+        raise InputError(f"{path}: it has more than the limit of {limit:,} characters; split it into parts")
+    if not text.strip():
+        raise InputError(f"{path}: the file is empty; give one with text in it")
+    return text
+
+
+def read_lines(path: Path, encoding: str) -> Iterator[str]:
+    """Only a line feed, or CR LF, ends a line."""
+    with open_text(path, encoding, newline="\n") as file:
+        for line in file:
+            yield line.removesuffix("\r\n").removesuffix("\n")
+
+
+def check_output(output: Path, inputs: Iterable[Path]) -> None:
+    if output.is_dir():
+        raise InputError(f"{output}: this is a folder; give -o a file name")
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise InputError(f"{output}: this is also an input, and would be lost; choose another -o")
+    if not output.parent.is_dir():
+        raise InputError(f"{output}: the folder {output.parent} doesn't exist; create it or choose another -o")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a temporary path that takes the place of `path` only if the block succeeds."""
+    if path.exists() and not path.is_file():  # A pipe or a device can't be replaced.
+        yield path
+        return
+    path = path.resolve()
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def open_output(path: Path | None) -> Iterator[TextIO]:
+    """UTF-8 text to `path`, or to standard output."""
+    if path is None:
+        yield sys.stdout
+        return
+    with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+        yield file

@@ -1,0 +1,144 @@
+"""Records with two text fields, from JSON, JSON Lines, CSV, TSV or Parquet."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import ijson
+
+from ..errors import InputError
+from ..text.languages import ANCIENT, MODERN
+from .files import format_suffix, open_text
+from .pair import Pair
+from .tables import field_key, read_table
+
+RECORD_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".parquet")
+_DOCUMENT_FIELDS = ("document", "id", "chapter", "title")
+
+FieldChoices = Sequence[tuple[str, str]]
+
+
+def field_choices(source: str | None, target: str | None, languages: Sequence[str] | None = None) -> FieldChoices:
+    """The pairs of field names to look for, best first."""
+    usual = [(languages[0], languages[1])] if languages else []
+    if not usual or usual == [(ANCIENT, MODERN)]:
+        usual = [("ancient", "modern"), (ANCIENT, MODERN)]
+    choices = [(field_key(source or first), field_key(target or second)) for first, second in usual]
+    if choices[0][0] == choices[0][1]:
+        raise InputError(f"--source and --target both name {choices[0][0]!r}; give two different fields")
+    return choices
+
+
+def read_records(path: Path, fields: FieldChoices, encoding: str = "utf-8") -> Iterator[Pair]:
+    """A side that is missing or blank comes back as ""."""
+    names: dict[str, None] = {}
+    complete = False
+    for number, raw in enumerate(_raw_records(path, fields, encoding), 1):
+        if not isinstance(raw, dict):
+            raise InputError(f"{path}, record {number}: this is no object with named fields; write each as {{…}}")
+        record = {field_key(name): value for name, value in raw.items()}
+        if isinstance(record.get("translation"), dict):
+            record |= {field_key(name): value for name, value in record.pop("translation").items()}
+        if len(names) < 20:
+            names.update(dict.fromkeys(record))
+        sides = next((pair for pair in fields if pair[0] in record or pair[1] in record), fields[0])
+        source, target = (_text(record.get(name), f"{path}, record {number}, {name}") for name in sides)
+        complete = complete or bool(source and target)
+        document = next((str(record[name]) for name in _DOCUMENT_FIELDS if record.get(name) not in (None, "")), "")
+        yield Pair(source, target, document.strip(), str(record.get("origin") or "").strip(), _chance(record))
+    if not names:
+        raise InputError(f"{path}: the file holds no records; give one with text in it")
+    if not complete:
+        raise InputError(
+            f"{path}: no record has text in both {' and '.join(fields[0])} (its fields are {', '.join(names)}); "
+            "name the right ones with --source and --target"
+        )
+
+
+def _text(value: Any, place: str) -> str:
+    if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
+        value = "\n".join(value)
+    if isinstance(value, dict | list):
+        raise InputError(f"{place}: this is neither text nor a list of texts; name another field")
+    if not isinstance(value, str) or value.isspace():
+        return ""
+    try:
+        value.encode()
+    except UnicodeEncodeError as error:
+        raise InputError(f"{place}: half of a surrogate pair is no character; correct the \\u escape") from error
+    return value
+
+
+def _chance(record: dict[str, Any]) -> float | None:
+    try:
+        return float(str(record.get("confidence")).replace(",", "."))
+    except ValueError:
+        return None
+
+
+def _raw_records(path: Path, fields: FieldChoices, encoding: str) -> Iterator[Any]:
+    suffix = format_suffix(path)
+    if suffix in (".csv", ".tsv"):
+        return read_table(path, fields, encoding)
+    if suffix == ".parquet":
+        return _parquet_records(path)
+    if suffix in RECORD_SUFFIXES:
+        return _json_records(path, fields, encoding)
+    cause = "the extension names no format that is read" if path.exists() else "there is no such file or folder"
+    raise InputError(f"{path}: {cause}; give a file ending in one of {', '.join(RECORD_SUFFIXES)}")
+
+
+def _parquet_records(path: Path) -> Iterator[Any]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        for batch in pq.ParquetFile(path).iter_batches(1000):
+            yield from batch.to_pylist()
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"{path}: this is missing, cut short or not Parquet; check it or write it again") from error
+
+
+def _json_records(path: Path, fields: FieldChoices, encoding: str) -> Iterator[Any]:
+    """An array, an object a line, or one object, whatever the extension says."""
+    with open_text(path, encoding) as file:
+        start = file.read(4096)
+        try:
+            if start.lstrip().startswith("["):
+                pieces = chain([start], iter(lambda: file.read(65536), ""))
+                stream = SimpleNamespace(read=lambda size: next(pieces, "").encode() if size else b"")
+                yield from ijson.items(stream, "item", use_float=True)
+                return
+            lines = enumerate(chain(_split_lines(start + file.readline()), file), 1)
+            for number, line in lines:
+                if line.strip() == "{":
+                    line += "".join(rest for _, rest in lines)
+                if line.strip(" \t\r\n\ufeff\x1a"):
+                    yield from _unwrap(_parse(line, path, number), fields)
+        except ijson.JSONError as error:
+            cause = str(error).split("\n")[0][:80]
+            raise InputError(f"{path}: the JSON is broken or cut short ({cause}); mend or export it again") from error
+
+
+def _split_lines(text: str) -> Iterator[str]:
+    return iter(text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n"))
+
+
+def _parse(text: str, path: Path, line: int) -> Any:
+    try:
+        return json.loads(text.lstrip("\ufeff"), strict=False)
+    except (json.JSONDecodeError, RecursionError) as error:
+        cause = getattr(error, "msg", "nested too deeply")
+        raise InputError(f"{path}, from line {line}: the JSON is broken or cut short ({cause}); mend it") from error
+
+
+def _unwrap(value: Any, fields: FieldChoices) -> list[Any]:
+    """Records may lie under a key, as in {"data": [...]}."""
+    if isinstance(value, dict) and not set(map(field_key, value)) & set(chain(*fields)):
+        lists = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
+        if len(lists) == 1:
+            return lists[0]
+    return [value]

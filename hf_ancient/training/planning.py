@@ -1,0 +1,94 @@
+"""From what the user asked for to a run: languages, directions, recipe and dev pairs."""
+
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import snapshot_download
+
+from ..errors import InputError
+from ..formats.pair import Pair
+from ..formats.parallel import ParallelData
+from ..models.configuration_translator import TranslatorConfig
+from ..text.languages import ANCIENT, MODERN, is_classical_pair
+from ..translation.loading import load_checkpoint, locate
+from .recipes import choose_recipe
+from .run import MAX_DEV_PAIRS, Run, train
+from .run_folder import RunFolder
+
+# Lower than for training from scratch, which would wash out what the model knows.
+FINE_TUNING = {"learning_rate": 3e-4, "warmup_steps": 10, "cooldown": 0.5}
+
+
+def plan_and_train(
+    data: ParallelData,
+    dev_paths: Sequence[Path] | None,
+    architecture: str | None,
+    to: str | None,
+    start_from: str | None,
+    preset: str,
+    overrides: dict[str, Any],
+    **settings: Any,
+) -> None:
+    RunFolder(settings["output"], settings["resume"])
+    base = config = None
+    if start_from:
+        base, config = _base_model(start_from, architecture)
+        data = replace(data, given_languages=data.given_languages or config.languages)
+        architecture, overrides = config.model_type, FINE_TUNING | overrides
+    architecture = architecture or "copy-transformer"
+    languages = list(config.languages if config else data.languages)
+    if set(languages) != set(data.languages):
+        raise InputError(f"{start_from}: its languages are {languages} and the data's differ; train a new model")
+    if not config and is_classical_pair(languages):
+        languages = [ANCIENT, MODERN]
+    if len(set(languages)) < 2 or to not in (None, *languages):
+        raise InputError(
+            f"{data}: can't train into {to or languages[1]!r} on pairs of {' and '.join(languages)}; "
+            "correct --to, or name the sides with --source and --target"
+        )
+    both_ways = is_classical_pair(languages) and architecture != "char-lstm"
+    directions = [to] if to else config.directions if config else languages[::-1] if both_ways else languages[1:]
+
+    pairs: Iterable[Pair] = data.read("train", languages)
+    if dev_paths or "validation" in data.splits():
+        dev = list(replace(data, paths=dev_paths or data.paths).read("validation", languages))
+    else:
+        dev = []
+        pairs = _hold_out(pairs, dev)
+    recipe = choose_recipe(architecture, preset, overrides)
+    run = Run(
+        architecture=architecture,
+        recipe=recipe,
+        languages=languages,
+        directions=directions,
+        start_from=base,
+        data_name=str(data),
+        **settings,
+    )
+    train(run, pairs, dev)
+
+
+def _base_model(name: str, architecture: str | None) -> tuple[Path, Any]:
+    config = load_checkpoint(name)[0].config
+    if not isinstance(config, TranslatorConfig):
+        raise InputError(f"{name}: `train` takes its own architectures only; use a stock Seq2SeqTrainer for this one")
+    if architecture not in (None, config.model_type):
+        raise InputError(f"{name}: this is a {config.model_type}, not a {architecture}; leave out --arch")
+    place = locate(name)
+    return Path(snapshot_download(place)) if isinstance(place, str) else place, config
+
+
+def _hold_out(pairs: Iterable[Pair], dev: list[Pair]) -> Iterator[Pair]:
+    """Move one source in 25 to `dev` until it is full. A source that recurs stays out of training."""
+    held: set[str] = set()
+    for count, pair in enumerate(pairs):
+        # The first pairs always train, so that a handful is enough to start.
+        chosen = count >= 10 and len(dev) < MAX_DEV_PAIRS and zlib.crc32(pair.source.encode()) % 25 == 0
+        if chosen and pair.source not in held:
+            held.add(pair.source)
+            dev.append(pair)
+        elif pair.source not in held:
+            yield pair
