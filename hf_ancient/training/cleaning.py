@@ -13,6 +13,7 @@ from ..formats.pair import Pair
 from ..text.punctuation import strip_marks, widen_marks
 from ..text.script import PRIVATE_USE, fold
 from ..text.sexagenary import converted_days, restore_days
+from .grounding import ground
 from .recipes import Recipe
 
 _RARE = re.compile(f"[\u3400-\u4dbf\U00020000-\U000323af{PRIVATE_USE}]")
@@ -46,7 +47,7 @@ def classical_fault(ancient: str, modern: str) -> str | None:
         return "one side is empty"
     if len(old) >= 10 and len(new) <= 1.05 * len(old) and LCSseq.similarity(old, new) >= 0.93 * len(old):
         return "the translation repeats the source"
-    if len(new) < 0.92 * len(old) - 1 or _ends_untranslated(fold(ancient), new):
+    if len(new) < 0.92 * len(old) - 1 or _lacks_a_clause(fold(ancient), new):
         return "the translation is cut short"
     if len(new) > 3 * len(old) + 6:
         return "the translation is far too long"
@@ -55,13 +56,13 @@ def classical_fault(ancient: str, modern: str) -> str | None:
     return None
 
 
-def _ends_untranslated(ancient: str, bare_modern: str) -> bool:
-    """A translation that is no longer than usual and has no trace of a long first or last clause."""
+def _lacks_a_clause(ancient: str, bare_modern: str) -> bool:
+    """A translation that is no longer than usual and has no trace of some long clause."""
     clauses = _CLAUSE.findall(ancient)
     if len(clauses) < 2 or len(bare_modern) > 1.25 * len(ancient):
         return False
     present = set(bare_modern)
-    return any(len(clause) >= 5 and present.isdisjoint(clause) for clause in (clauses[0], clauses[-1]))
+    return any(len(clause) >= 5 and present.isdisjoint(clause) for clause in clauses)
 
 
 def _mend_classical(pair: Pair) -> Pair | str:
@@ -72,7 +73,7 @@ def _mend_classical(pair: Pair) -> Pair | str:
         if restored is None:
             return "a 干支 is lost and can't be put back"
         modern = restored
-    return classical_fault(ancient, modern) or Pair(ancient, modern)
+    return classical_fault(ancient, modern) or Pair(ancient, ground(ancient, modern))
 
 
 def select_pairs(pairs: Iterable[Pair], recipe: Recipe, classical: bool) -> TrainingPairs:

@@ -34,7 +34,7 @@ class Recipe:
     """
 
     optimizer: str = "muon"
-    learning_rate: float = 2e-3
+    learning_rate: float = 3e-3
     weight_decay: float = 0.05
     batch_tokens: int = 1500
     batch_pairs: int = 0

@@ -15,7 +15,7 @@ from ..errors import InputError
 from ..formats.pair import Pair
 from ..text.languages import ANCIENT, is_classical_pair
 from ..text.sexagenary import has_converted_days
-from ..translation.hardware import best_device, has_fast_bf16, trade_memory_for_speed
+from ..translation.hardware import best_device, trade_memory_for_speed
 from ..translation.loading import load_checkpoint
 from .batching import BatchStream, PunctuationTask, TranslationTask
 from .budget import Budget
@@ -170,7 +170,6 @@ def _arguments(run: Run, steps: int) -> Any:
         per_device_train_batch_size=1,
         train_sampling_strategy="sequential",
         use_cpu=device.type == "cpu",
-        bf16=has_fast_bf16(device),
         seed=run.seed,
         logging_strategy="no",
         logging_nan_inf_filter=False,

@@ -16,6 +16,7 @@ from ..errors import InputError
 from ..formats.pair import Pair
 from ..text.languages import ANCIENT, MODERN
 from ..translation.decoding import generate
+from ..translation.hardware import has_fast_bf16
 from .budget import Budget
 
 LOG_NAME = "training_log.jsonl"
@@ -32,6 +33,11 @@ class TranslatorTrainer(Seq2SeqTrainer):
         self.budget, self.dev = budget, dev
         # Batches are of one size and some have no labels, so a step takes the mean of their mean losses.
         self.model_accepts_loss_kwargs = False
+
+    def compute_loss_context_manager(self) -> Any:
+        # Not `bf16=True`, which would cover decoding too, where every step has new shapes to compile.
+        device = self.args.device
+        return torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bf16(device))
 
     def floating_point_ops(self, inputs: Any) -> int:
         return 0  # The stock estimate counts the parameters again for every batch.
