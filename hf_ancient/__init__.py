@@ -1,1 +1,22 @@
 """Classical Chinese: alignment, corpora, translation and punctuation."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import InputError
+
+if TYPE_CHECKING:
+    from .alignment.aligner import align
+    from .hub import push_to_hub
+    from .translation.api import punctuate, translate, translate_document
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "align", "punctuate", "push_to_hub", "translate", "translate_document"]
+_HOMES = {"align": ".alignment.aligner", "push_to_hub": ".hub"}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use: torch takes seconds to load, and aligning doesn't need it."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES.get(name, ".translation.api"), __name__), name)

@@ -39,38 +39,48 @@ def align(ancient: Text, modern: Text, method: str = "default") -> list[Bead]:
 
 
 def warn_if_unrelated(beads: Sequence[Bead]) -> None:
+    if warning := unrelated_warning(beads):
+        warnings.warn(warning, stacklevel=3)
+
+
+def unrelated_warning(beads: Sequence[Bead]) -> str | None:
     if not beads or beads[0].confidence is None:
-        return
+        return None
     paired = sum(
         len(bead.ancient_ids)
         for bead in beads
         if bead.modern_ids and bead.ancient_ids and (bead.confidence or 0) >= CONFIDENT
     )
     shorter = min(sum(len(bead.ancient_ids) for bead in beads), sum(len(bead.modern_ids) for bead in beads))
-    if paired <= 0.25 * shorter:
-        warnings.warn(
-            f"the texts seem unrelated: only {paired} of {shorter} sentences are in confident pairs; "
-            "check that one translates the other",
-            stacklevel=3,
-        )
+    if paired > 0.25 * shorter:
+        return None
+    return (
+        f"the texts seem unrelated: only {paired} of {shorter} sentences are in confident pairs; "
+        "check that one translates the other"
+    )
 
 
 def align_quietly(ancient: Text, modern: Text, method: str = "default") -> list[Bead]:
-    if method not in METHODS:
-        raise InputError(f"there is no alignment method {method!r}; choose from {', '.join(METHODS)}")
-    for name, text in (("ancient", ancient), ("modern", modern)):
-        check_size(name, text)
-    old, new = _lay_out(ancient, method), _lay_out(modern, method)
+    check_method(method)
+    check_size("ancient", ancient)
+    check_size("modern", modern)
+    return align_layouts(_lay_out(ancient, method), _lay_out(modern, method), method)
+
+
+def align_layouts(old: Layout, new: Layout, method: str) -> list[Bead]:
     for name, layout in (("ancient", old), ("modern", new)):
         _check_limit(name, len(layout.bounds) - 1, MAX_SENTENCES, "sentences")
-    if method == "lcs":
-        old, new = chop(old, MAX_SENTENCE_CHARACTERS), chop(new, MAX_SENTENCE_CHARACTERS)
-        unknown = ([None] * len(old.bounds), [None] * len(new.bounds))
-        return _beads(old, new, align_lcs(old.sentences(), new.sentences()), unknown)
-    if isinstance(ancient, str) or isinstance(modern, str):
-        cut_old, cut_new = cut_long_runs(old, new)
-        old, new = cut_old if isinstance(ancient, str) else old, cut_new if isinstance(modern, str) else new
-    return _beads(old, new, *_search(old, new))
+    if method == "default":
+        old, new = cut_long_runs(old, new)
+        return _beads(old, new, *_search(old, new))
+    old, new = chop(old, MAX_SENTENCE_CHARACTERS), chop(new, MAX_SENTENCE_CHARACTERS)
+    pairs = align_lcs(*([sentence.strip() for sentence in side.sentences()] for side in (old, new)))
+    return _beads(old, new, pairs, ([None] * len(old.bounds), [None] * len(new.bounds)))
+
+
+def check_method(method: str) -> None:
+    if method not in METHODS:
+        raise InputError(f"there is no alignment method {method!r}; choose from {', '.join(METHODS)}")
 
 
 def check_size(name: str, text: Text) -> None:
@@ -92,7 +102,7 @@ def _lay_out(text: Text, method: str) -> Layout:
         return lay_out_text(text) if isinstance(text, str) else lay_out_sentences(text)
     if isinstance(text, str):
         return Layout(text, sentence_bounds(text))
-    return Layout("".join(text), [0, *accumulate(map(len, text))])
+    return Layout("".join(text), [0, *accumulate(map(len, text))], presplit=True)
 
 
 def _search(old: Layout, new: Layout) -> tuple[list[Link], list[list[float]]]:

@@ -38,18 +38,32 @@ class Layout:
         bounds: 0, then the offset at which each sentence ends.
         asides: The sentences that can have no partner.
         headings: The sentences that can pair only with one other, best of all another heading.
+        presplit: The user made the sentences, so they are never cut.
     """
 
     text: str
     bounds: list[int]
     asides: list[int] = field(default_factory=list)
     headings: list[int] = field(default_factory=list)
+    presplit: bool = False
 
     def sentences(self) -> list[str]:
         return [self.text[start:end] for start, end in pairwise(self.bounds)]
 
+    def part(self, start: int, stop: int) -> "Layout":
+        """The sentences from `start` up to `stop`, as a text of their own."""
+        origin = self.bounds[start]
+        asides, headings = (
+            [index - start for index in indices[bisect_left(indices, start) : bisect_left(indices, stop)]]
+            for indices in (self.asides, self.headings)
+        )
+        bounds = [bound - origin for bound in self.bounds[start : stop + 1]]
+        return Layout(self.text[origin : self.bounds[stop]], bounds, asides, headings, self.presplit)
+
     def cut(self, offsets: Sequence[int]) -> "Layout":
         """The same text with more sentence ends. The pieces of an aside stay asides."""
+        if not offsets:
+            return self
         bounds = sorted({*self.bounds, *offsets})
         spans = [(self.bounds[index], self.bounds[index + 1]) for index in self.asides]
         headings = [bisect_left(bounds, self.bounds[index]) for index in self.headings]
@@ -62,14 +76,14 @@ def lay_out_text(text: str) -> Layout:
     if spans:
         bounds = _without_blank_pieces(text, sorted({*bounds, *(offset for span in spans for offset in span)}))
     layout = Layout(text, bounds, _inside(bounds, spans))
-    ends_line = [True, *(_ends_line(text, start, end) for start, end in pairwise(bounds))]
+    ends_line = [True, *(ends_line_at(text, start, end) for start, end in pairwise(bounds))]
     _mark_short_lines(layout, [before and after for before, after in pairwise(ends_line)])
     return layout
 
 
 def lay_out_sentences(sentences: Sequence[str]) -> Layout:
     """Keep the user's own splitting, and read each sentence as a line."""
-    layout = Layout("".join(sentences), [0, *accumulate(map(len, sentences))])
+    layout = Layout("".join(sentences), [0, *accumulate(map(len, sentences))], presplit=True)
     lines = "\n".join(sentences)
     if spans := list(_aside_spans(lines)):
         starts = [bound + index for index, bound in enumerate(layout.bounds)]
@@ -79,7 +93,7 @@ def lay_out_sentences(sentences: Sequence[str]) -> Layout:
     return layout
 
 
-def _ends_line(text: str, start: int, end: int) -> bool:
+def ends_line_at(text: str, start: int, end: int) -> bool:
     return end == len(text) or text[max(start, end - 20) : end].rstrip(" \t\u3000")[-1:] in ("\n", "\r")
 
 
@@ -102,6 +116,7 @@ def _mark_short_lines(layout: Layout, whole_lines: Sequence[bool]) -> None:
                 layout.asides.append(index)
             elif not _PUNCTUATED.search(text, start, end) and len(text[start:end].strip()) <= _MAX_HEADING:
                 bare.append(index)
+    layout.asides = sorted(set(layout.asides))
     # In unpunctuated text every line is bare, and a last line may just lack its full stop.
     if not bare or len(_PUNCTUATED.findall(text, 0, 100_000)) < min(len(text), 100_000) / 40:
         return

@@ -31,16 +31,20 @@ def cut_long_runs(ancient: Layout, modern: Layout) -> tuple[Layout, Layout]:
 
 def chop(layout: Layout, limit: int) -> Layout:
     """Split what is longer than any real sentence, as comparing two costs the product of their lengths."""
+    if layout.presplit:
+        return layout
     offsets = [
         start + offset
         for start, end in pairwise(layout.bounds)
         if end - start > limit
         for offset in clause_bounds(layout.text[start:end], limit)
     ]
-    return layout.cut(offsets) if offsets else layout
+    return layout.cut(offsets)
 
 
 def _bare_runs(layout: Layout) -> list[tuple[int, int]]:
+    if layout.presplit:
+        return []
     return [
         (start, end)
         for start, end in pairwise(layout.bounds)

@@ -9,7 +9,7 @@ from importlib import import_module
 
 from .reporting import run_reporting_errors
 
-_COMMANDS = ("corpus", "train")
+_COMMANDS = ("align", "corpus", "train", "translate", "punctuate", "evaluate", "demo")
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -51,5 +51,13 @@ def add_text_input(parser: argparse.ArgumentParser) -> None:
     source.add_argument("text", nargs="?", metavar="TEXT", help="default: standard input")
     source.add_argument("-i", "--input", type=Path, metavar="FILE")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
-    parser.add_argument("--model", help="a folder or a name on the Hub (default: the model in the package)")
+    add_model(parser)
     add_encoding(parser)
+
+
+def add_beams(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--beams", type=bounded(int, 1, 64), metavar="N", help="1 is fastest (default: the model's)")
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", help="a folder or a name on the Hub (default: the model in the package)")

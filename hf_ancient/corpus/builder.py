@@ -10,7 +10,7 @@ from typing import Any
 
 import datasets
 
-from ..alignment.aligner import MAX_CHARACTERS, METHODS
+from ..alignment.aligner import MAX_CHARACTERS, check_method
 from ..errors import InputError
 from ..formats.passages import find_sources, read_passages
 from ..formats.records import field_choices
@@ -56,8 +56,7 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         encoding: str = "utf-8",
         cache_dir: PathLike | None = None,
     ) -> None:
-        if method not in METHODS:
-            raise InputError(f"there is no alignment method {method!r}; choose from {', '.join(METHODS)}")
+        check_method(method)
         self._sources = find_sources(_paths(data_files))
         self._fields = field_choices(source, target)
         self._exclusions = Exclusions(_paths(exclude), self._fields, encoding)

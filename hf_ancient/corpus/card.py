@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from importlib.metadata import version
 from typing import Any
 
 from huggingface_hub import DatasetCardData
 
+from .. import __version__
 from .shards import Tally
 
 UNKNOWN_TERMS = (
@@ -38,7 +38,7 @@ def dataset_card(method: str, terms: str | None, split_sizes: Mapping[str, int],
         f"---\n{metadata.to_yaml()}\n---",
         "# Classical and modern Chinese sentence pairs",
         "## Method",
-        f"Built by hf_ancient {version('hf_ancient')} with the {method} method. {_METHODS[method]} "
+        f"Built by hf_ancient {__version__} with the {method} method. {_METHODS[method]} "
         "No person checked the pairs. `position` counts a document's pairs from 0, before any were dropped.",
         "## Splits",
         "A document lies in one split, chosen by a hash of its ancient text.",

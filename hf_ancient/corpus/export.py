@@ -16,12 +16,16 @@ from .shards import Tally
 _ROWS_IN_A_FILE = 1_000_000
 
 
+def check_corpus_output(output: Path) -> None:
+    if output.is_file() or any(output.glob("*")):
+        raise InputError(f"{output}: this exists and isn't empty, and would be lost; choose another -o or delete it")
+
+
 def write_corpus(
     inputs: Sequence[Path], output: Path, num_proc: int = 1, terms: str | None = None, **options: Any
 ) -> Tally:
     """`output` appears whole or not at all. After a crash, the same call reuses what was aligned."""
-    if output.is_file() or any(output.glob("*")):
-        raise InputError(f"{output}: this exists and isn't empty, and would be lost; choose another -o or delete it")
+    check_corpus_output(output)
     output = output.resolve()
     work = output.with_name(f".{output.name}.partial")
     for stale in work.glob("attempt-*"):

@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor, distributed, nn
 
 from ..translation.hardware import has_fast_bf16
 from .recipes import Recipe
@@ -31,19 +31,35 @@ class MuonWithAdam(torch.optim.AdamW):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         for group in self.param_groups:
-            for weight in group["params"] if group.get("muon") else ():
-                if weight.grad is None:
-                    continue
-                state = self.state[weight]
-                if not state:
-                    state.update(step=torch.zeros(()), momentum=torch.zeros_like(weight))
-                state["momentum"].lerp_(weight.grad, 1 - self.MOMENTUM)
-                update = orthogonalise(weight.grad.lerp_(state["momentum"], self.MOMENTUM))
-                weight.mul_(1 - group["lr"] * group["weight_decay"])
-                # This scale gives updates the size of AdamW's, so that both share a learning rate.
-                weight.add_(update, alpha=-group["lr"] * 0.2 * max(weight.shape) ** 0.5)
-                weight.grad = None  # AdamW then passes it by
+            if group.get("muon"):
+                weights = [weight for weight in group["params"] if weight.grad is not None]
+                for weight, update in zip(weights, _orthogonalise_all(list(map(self._lookahead, weights))), strict=True):
+                    weight.mul_(1 - group["lr"] * group["weight_decay"])
+                    # This scale gives updates the size of AdamW's, so that both share a learning rate.
+                    weight.add_(update, alpha=-group["lr"] * 0.2 * max(weight.shape) ** 0.5)
+                    weight.grad = None  # AdamW then passes it by
         return super().step(closure)
+
+    def _lookahead(self, weight: Any) -> Tensor:
+        """The gradient with Nesterov momentum."""
+        state = self.state[weight]
+        if not state:
+            state.update(step=torch.zeros(()), momentum=torch.zeros_like(weight))
+        state["momentum"].lerp_(weight.grad, 1 - self.MOMENTUM)
+        return weight.grad.lerp_(state["momentum"], self.MOMENTUM)
+
+
+def _orthogonalise_all(matrices: list[Tensor]) -> list[Tensor]:
+    """All processes hold the same matrices, so each does its share and passes it on."""
+    if not distributed.is_initialized():
+        return list(map(orthogonalise, matrices))
+    rank, size = distributed.get_rank(), distributed.get_world_size()
+    by_shape = sorted(matrices, key=lambda matrix: matrix.numel())
+    for matrix in by_shape[rank::size]:
+        matrix.copy_(orthogonalise(matrix))
+    for transfer in [distributed.broadcast(matrix, index % size, async_op=True) for index, matrix in enumerate(by_shape)]:
+        transfer.wait()
+    return matrices
 
 
 def build_optimizer(model: nn.Module, recipe: Recipe) -> torch.optim.Optimizer:

@@ -1,7 +1,7 @@
 """Sentences through `generate()`, in batches of similar length."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import torch
 
@@ -21,18 +21,48 @@ def length_batches(lengths: Sequence[int], beams: int = 1) -> Iterator[list[int]
         yield batch
 
 
+class Hypothesis(NamedTuple):
+    """`confidence` is the geometric mean of the tokens' probabilities, if it was asked for."""
+
+    text: str
+    confidence: float | None = None
+
+
 @torch.inference_mode()
-def generate(model: Any, tokenizer: Any, sources: Sequence[str], **options: Any) -> list[str]:
+def generate(
+    model: Any,
+    tokenizer: Any,
+    sources: Sequence[str],
+    scored: bool = False,
+    on_progress: Callable[[int], Any] | None = None,
+    **options: Any,
+) -> list[Hypothesis]:
     """Translate each source as it stands. `options` go to `generate()`."""
     if not sources:
         return []
     encoded = tokenizer(list(sources))["input_ids"]
     beams = options.get("num_beams") or model.generation_config.num_beams or 1
-    outputs = [""] * len(sources)
+    outputs = [Hypothesis("")] * len(sources)
     for batch in length_batches([len(ids) for ids in encoded], beams):
-        inputs = tokenizer.pad({"input_ids": [encoded[index] for index in batch]}, return_tensors="pt")
-        limit = 3 * inputs["input_ids"].shape[1] + 12
-        generated = model.generate(**inputs.to(model.device), max_length=limit, **options)
-        for index, text in zip(batch, tokenizer.batch_decode(generated, skip_special_tokens=True), strict=True):
-            outputs[index] = text
+        inputs = tokenizer.pad({"input_ids": [encoded[index] for index in batch]}, return_tensors="pt").to(model.device)
+        limit = min(3 * inputs["input_ids"].shape[1] + 12, getattr(model.config, "max_position_embeddings", 1 << 30))
+        generated = model.generate(**inputs, max_length=limit, **options)
+        texts = tokenizer.batch_decode(generated, skip_special_tokens=True)
+        confidences = _confidences(model, inputs, generated) if scored else [None] * len(batch)
+        for index, text, confidence in zip(batch, texts, confidences, strict=True):
+            outputs[index] = Hypothesis(text, confidence)
+        if on_progress:
+            on_progress(len(batch))
     return outputs
+
+
+def _confidences(model: Any, inputs: Any, generated: torch.Tensor) -> list[Any]:
+    """One more pass over the finished outputs is far smaller than keeping every step's scores."""
+    results = []
+    for rows in torch.arange(len(generated)).split(32):
+        ids = generated[rows]
+        logits = model(**{name: value[rows] for name, value in inputs.items()}, decoder_input_ids=ids[:, :-1]).logits
+        surprise = torch.nn.functional.cross_entropy(logits.flatten(0, 1), ids[:, 1:].flatten(), reduction="none")
+        real = ids[:, 1:] != model.generation_config.pad_token_id
+        results += (-(surprise.view_as(real) * real).sum(1) / real.sum(1).clamp(min=1)).exp().tolist()
+    return [round(confidence, 4) for confidence in results]

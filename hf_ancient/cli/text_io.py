@@ -1,0 +1,34 @@
+"""The text that `translate` and `punctuate` read: an argument, a file or standard input."""
+
+import argparse
+from collections.abc import Iterator
+from itertools import chain
+
+from ..errors import InputError
+from ..formats.files import STANDARD_INPUT, check_output, open_text
+
+
+def input_lines(arguments: argparse.Namespace) -> Iterator[str]:
+    """Lines with their ends. Whatever is wrong from the start is raised at once, before a model loads."""
+    path = arguments.input or STANDARD_INPUT
+    if arguments.output:
+        check_output(arguments.output, [path])
+    if arguments.text is not None:
+        try:
+            arguments.text.encode()
+        except UnicodeEncodeError as error:
+            raise InputError("the argument isn't UTF-8 text; put it in a file and give its --encoding") from error
+        return (line + "\n" for line in arguments.text.removesuffix("\n").split("\n"))
+
+    def read() -> Iterator[str]:
+        with open_text(path, arguments.encoding, newline="\n") as file:
+            yield from file
+
+    lines = read()
+    if (first := next(lines, None)) is None:
+        raise InputError(f"{arguments.input or 'standard input'}: it is empty; give a text")
+    return chain([first], lines)
+
+
+def without_end(line: str) -> str:
+    return line.removesuffix("\r\n").removesuffix("\n")

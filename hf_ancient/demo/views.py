@@ -1,0 +1,93 @@
+"""The demo's results as HTML. Users' text enters only through `markup_text`."""
+
+import re
+from collections.abc import Sequence
+
+from ..alignment.beads import Bead
+from ..formats.escaping import markup_text
+from ..formats.review_page import marked_sides, status
+from ..translation.attention import Attention
+from ..translation.records import FLAGS, TranslatedSentence
+
+MAX_ROWS = 300
+STYLE = """
+.gradio-container { max-width: 68rem !important; margin: auto }
+.pairs { width: 100%; table-layout: fixed; border-collapse: collapse; font-size: 1.05rem }
+.pairs, .pairs tr, .pairs th, .pairs td { border: 0 !important }
+.pairs th, .pairs td { padding: .45rem .4rem !important; text-align: left; vertical-align: top;
+  border-bottom: 1px solid var(--border-color-primary) !important; overflow-wrap: anywhere; white-space: pre-wrap }
+.pairs th, .pairs .figure, .legend { font-size: .8rem; color: var(--body-text-color-subdued) }
+.pairs th.figure { width: 2.9rem }
+.result mark { background: none; color: #1467c8; font-weight: 600 }
+.dark .result mark { color: #7db7ff }
+.result .day { background: #2fa84f33; border-radius: .2rem }
+.result .flag, .result .doubtful { background: #ff9d0030 }
+.result .flag { display: inline-block; font-size: .75rem; border-radius: .3rem; padding: 0 .3rem; margin: .2rem .2rem 0 0 }
+.result .unmatched { background: #8882 }
+.attention { overflow-x: auto }
+.attention table, .attention tr, .attention th, .attention td { border: 0 !important; padding: 0 !important }
+.attention th, .attention td { min-width: 1.4rem; height: 1.4rem; font-weight: 400; text-align: center }
+"""
+_FLAG_NAMES = {
+    "loop": "重复已截断 loop stopped",
+    "too_short": "译文过短 too short",
+    "untranslated": "未译出 untranslated",
+    "date_kept": "干支未换算 date left alone",
+    "punctuated": "已补标点 punctuation added",
+    "not_chinese": "非中文 not Chinese",
+}
+_WRITTEN_DAY = re.compile("((?:初.|[二三]?十.?日)（..）)")
+
+
+def _table(header: str, rows: Sequence[str], legend: str) -> str:
+    return f'<div class="result"><p class="legend">{legend}</p><table class="pairs"><tr>{header}</tr>{"".join(rows)}</table></div>'
+
+
+def _figure(confidence: float | None) -> str:
+    return f'<td class="figure">{"" if confidence is None else f"{confidence:.2f}"}</td>'
+
+
+def translation_view(sentences: Sequence[TranslatedSentence], mark_copies: bool) -> str:
+    rows = []
+    for sentence in sentences:
+        texts = sentence.source.strip(), sentence.translation.strip()
+        source, output = marked_sides(*texts) if mark_copies else map(markup_text, texts)
+        if any(date.day for date in sentence.dates):
+            parts = enumerate(_WRITTEN_DAY.split(texts[1]))
+            output = "".join(
+                f'<span class="day">{markup_text(part)}</span>' if index % 2 else marked_sides(texts[0], part)[1]
+                for index, part in parts
+            )
+        flags = "".join(f'<span class="flag" title="{markup_text(FLAGS[flag])}">{_FLAG_NAMES[flag]}</span>' for flag in sentence.flags)
+        rows.append(f"<tr><td>{source}</td><td>{output}{flags and '<br>'}{flags}</td>{_figure(sentence.confidence)}</tr>")
+    legend = '<mark>照录的字 copied</mark> · <span class="day">已换算的日期 computed date</span>' if mark_copies else ""
+    return _table('<th>原文 Source</th><th>译文 Translation</th><th class="figure">信度 Conf.</th>', rows, legend)
+
+
+def attention_view(found: Attention | None) -> str:
+    if found is None:
+        return "<p>此模型没有可显示的注意力。This model has no attention to show.</p>"
+    header = "".join(f"<th>{markup_text(token)}</th>" for token in found.source)
+    rows = "".join(
+        f"<tr><th>{markup_text(token)}</th>"
+        + "".join(f'<td style="background: rgba(20, 103, 200, {weight:.2f})"></td>' for weight in weights)
+        + "</tr>"
+        for token, weights in zip(found.output, found.weights, strict=True)
+    )
+    return f'<div class="attention"><table><tr><th></th>{header}</tr>{rows}</table></div>'
+
+
+def alignment_view(beads: Sequence[Bead], doubtful_first: bool) -> str:
+    numbered = list(enumerate(beads, 1))
+    if doubtful_first:
+        order = {"doubtful": 0, "unmatched": 1, "sure": 2}
+        numbered.sort(key=lambda item: (order[status(item[1])], item[1].confidence if status(item[1]) == "doubtful" else 0))
+    rows = []
+    for number, bead in numbered[:MAX_ROWS]:
+        ancient, modern = marked_sides(bead.ancient, bead.modern)
+        cells = f'<td class="figure">{number}</td><td>{ancient}</td><td>{modern}</td>{_figure(bead.confidence)}'
+        rows.append(f'<tr class="{status(bead)}">{cells}</tr>')
+    legend = '<span class="doubtful">存疑 doubtful</span> · <span class="unmatched">未配对 unmatched</span> · <mark>共有字 shared</mark>'
+    if len(beads) > MAX_ROWS:
+        legend += f" · 仅显示 showing {MAX_ROWS} / {len(beads)}"
+    return _table('<th class="figure">行 Row</th><th>原文 Ancient</th><th>译文 Modern</th><th class="figure">信度 Conf.</th>', rows, legend)

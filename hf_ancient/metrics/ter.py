@@ -1,0 +1,20 @@
+"""Translation edit rate by sacreBLEU, in percent. Lower is better."""
+
+from typing import Any
+
+import evaluate
+import sacrebleu
+
+from hf_ancient.metrics import text_pairs
+
+
+class Ter(evaluate.Metric):
+    def _info(self) -> evaluate.MetricInfo:
+        return text_pairs.text_metric_info(__doc__)
+
+    def _compute(  # type: ignore[override]
+        self, predictions: list[str], references: list[str]
+    ) -> dict[str, Any]:
+        chinese = text_pairs.is_chinese(references)
+        metric = sacrebleu.TER(normalized=chinese, asian_support=chinese)
+        return text_pairs.sacrebleu_result(metric, predictions, references)

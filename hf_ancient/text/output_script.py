@@ -1,0 +1,62 @@
+"""Telling a text's script, and writing a translation in it."""
+
+import re
+from functools import cache
+from typing import Any
+
+from .overlap import shared_positions
+from .script import fold, folding, has_han
+
+SCRIPTS = ("auto", "simplified", "traditional")
+# Simplified editions leave these in by oversight, and never mean a name by them.
+_STRAY_TRADITIONAL = "於後爲為餘馀兒"
+# Surnames and the like, which conversion to Traditional would take for 於, 範, 鹹 and so on.
+_BOTH_SCRIPTS = re.compile("[于范咸涂朴丑]|(?<![十百千万月年岁日有其之无])余")
+
+
+@cache
+def _script_signs() -> dict[str, int]:
+    simplified_only = (plain for plain in folding().values() if not plain.encode("big5", errors="ignore"))
+    return dict.fromkeys(simplified_only, -1) | dict.fromkeys(filter(has_han, folding()), 1)
+
+
+def traditional_lead(text: str) -> int:
+    """The number of characters that only Traditional has, less those that only Simplified has."""
+    signs = _script_signs()
+    return sum(signs.get(character, 0) for character in text)
+
+
+@cache
+def _converter() -> Any:
+    from opencc import OpenCC
+
+    return OpenCC("s2t")
+
+
+def _to_traditional(text: str) -> str:
+    converted = re.sub("[\u4e00-\u9fff]+", lambda run: _converter().convert(run[0]), text)
+    # OpenCC's 爲 is the dictionaries' form, and 為 is what people write.
+    return converted.replace("爲", "為").replace("衆", "眾") if len(converted) == len(text) else text
+
+
+def write_in_script(output: str, source: str, source_is_traditional: bool, traditional: bool) -> str:
+    """`output` is Simplified. What it copied from `source` gets the user's own form back, so names survive."""
+    if not traditional and (source_is_traditional or source == fold(source)):
+        return output
+    characters = list(_to_traditional(output) if traditional else output)
+    for old, new in _copied_positions(source, output):
+        if traditional and not source_is_traditional:
+            keep = _BOTH_SCRIPTS.match(source, old) is not None
+        else:
+            keep = traditional or source[old] not in _STRAY_TRADITIONAL
+        if keep and has_han(source[old]):
+            characters[new] = source[old]
+    return "".join(characters)
+
+
+def _copied_positions(source: str, output: str) -> list[tuple[int, int]]:
+    """Characters shared in order and, as translation moves phrases about, pairs of them shared anywhere."""
+    folded = fold(source)
+    found = ((folded.find(output[new : new + 2]), new) for new in range(len(output) - 1))
+    moved = [(old + step, new + step) for old, new in found if old >= 0 for step in (0, 1)]
+    return moved + shared_positions(source, output)

@@ -1,0 +1,33 @@
+"""Which characters two texts share in order, whatever their scripts."""
+
+from itertools import groupby
+
+from rapidfuzz.distance import LCSseq
+
+from .script import fold
+
+
+def shared_positions(first: str, second: str) -> list[tuple[int, int]]:
+    blocks = LCSseq.opcodes(fold(first), fold(second)).as_matching_blocks()
+    return [(block.a + step, block.b + step) for block in blocks for step in range(block.size)]
+
+
+def corresponding_offset(source: str, offset: int, output: str) -> int:
+    """Where in `output` something that stands at `offset` in `source` belongs."""
+    if not any(map(str.isalnum, source[:offset])):
+        return 0
+    pairs = shared_positions(source, output)
+    before = max((pair for pair in pairs if pair[0] < offset), default=(-1, -1))
+    after = min((pair for pair in pairs if pair[0] >= offset), default=(len(source), len(output)))
+    return before[1] + 1 if offset - before[0] - 1 < after[0] - offset else after[1]
+
+
+def shared_runs(first: str, second: str) -> list[list[tuple[str, bool]]]:
+    """Each text in runs, true for those whose letters the other has too."""
+    pairs = [pair for pair in shared_positions(first, second) if first[pair[0]].isalnum()]
+    return [_runs(text, {pair[side] for pair in pairs}) for side, text in enumerate((first, second))]
+
+
+def _runs(text: str, marked: set[int]) -> list[tuple[str, bool]]:
+    groups = groupby(enumerate(text), lambda item: item[0] in marked)
+    return [("".join(character for _, character in group), shared) for shared, group in groups]

@@ -1,0 +1,108 @@
+"""`translate`, `translate_document` and `punctuate`."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, overload
+
+from .hardware import best_device
+from .loading import load_checkpoint, locate
+from .records import TranslatedSentence
+from .translator import Line, Translator, split_lines
+
+ModelName = str | os.PathLike[str] | None
+
+
+def load_translator(model: ModelName = None, languages: Sequence[str] | None = None) -> Translator:
+    place = locate(model if model is None or isinstance(model, str) else Path(model))
+    # A folder that has been trained further is another model.
+    changed = max(file.stat().st_mtime_ns for file in place.glob("*.*")) if isinstance(place, Path) else 0
+    return _cached_translator(place.resolve() if isinstance(place, Path) else place, tuple(languages or ()), changed)
+
+
+@lru_cache(maxsize=2)
+def _cached_translator(place: Path | str, languages: tuple[str, ...], changed: int) -> Translator:
+    model, tokenizer = load_checkpoint(place)
+    return Translator(model.to(best_device()), tokenizer, languages)
+
+
+def line_text(line: Line) -> str:
+    return "".join(sentence.translation for sentence in line)
+
+
+def map_lines(text: str | Iterable[str], job: Callable[[list[list[str]]], Iterable[str]]) -> Any:
+    """Run `job` over the lines of a text or of several, and put its lines between the same line ends."""
+    texts = [text] if isinstance(text, str) else list(text)
+    for item in texts:
+        if not isinstance(item, str):
+            raise TypeError(f"expected a string or a list of strings, and found {type(item).__name__}")
+    results = iter(list(job([split_lines(item) for item in texts])))
+    joined = ["".join(next(results) + end for end in [*re.findall("\r?\n", item), ""]) for item in texts]
+    return joined[0] if isinstance(text, str) else joined
+
+
+def translate_with(translator: Translator, text: str | Iterable[str], **options: Any) -> Any:
+    return map_lines(text, lambda documents: map(line_text, translator.translate_documents(documents, **options)))
+
+
+@overload
+def translate(text: str, **options: Any) -> str: ...  # type: ignore[overload-overlap]
+@overload
+def translate(text: Iterable[str], **options: Any) -> list[str]: ...
+def translate(  # type: ignore[misc]
+    text: str | Iterable[str],
+    *,
+    to: str | None = None,
+    model: ModelName = None,
+    year: int | str | None = None,
+    dates: str = "resolve",
+    script: str = "auto",
+    beams: int | None = None,
+    languages: Sequence[str] | None = None,
+) -> str | list[str]:
+    """Translate a text of any length, line for line, or each of a list of texts.
+
+    Args:
+        to: "modern" or "zh", "ancient" or "lzh", or another model's language. The default is the model's.
+        model: A folder or a name on the Hub. The default is the model in the package.
+        year: The year in which each text starts: 90, -403 or "崇宁四年".
+        dates: "keep" leaves 干支 days as they are.
+        script: "simplified" or "traditional". The default follows the input.
+        beams: The width of the search; 1 is fastest.
+        languages: The source and target language of a checkpoint that doesn't record them.
+    """
+    translator = load_translator(model, languages)
+    return translate_with(translator, text, to=to, year=year, dates=dates, script=script, beams=beams)
+
+
+def translate_document(
+    text: str,
+    *,
+    to: str | None = None,
+    model: ModelName = None,
+    year: int | str | None = None,
+    dates: str = "resolve",
+    script: str = "auto",
+    beams: int | None = None,
+    languages: Sequence[str] | None = None,
+) -> list[TranslatedSentence]:
+    """Like `translate`, but return one record a sentence, with its confidence, flags and dates."""
+    lines = load_translator(model, languages).translate_documents(
+        [split_lines(text)], to=to, year=year, dates=dates, script=script, beams=beams, scored=True
+    )
+    return [sentence for line in lines for sentence in line]
+
+
+@overload
+def punctuate(text: str, *, model: ModelName = None) -> str: ...  # type: ignore[overload-overlap]
+@overload
+def punctuate(text: Iterable[str], *, model: ModelName = None) -> list[str]: ...
+def punctuate(text: str | Iterable[str], *, model: ModelName = None) -> str | list[str]:
+    """Add punctuation to classical text that lacks it, and change nothing else."""
+
+    def job(documents: list[list[str]]) -> Iterator[str]:
+        return load_translator(model).punctuate_lines(line for document in documents for line in document)
+
+    return map_lines(text, job)

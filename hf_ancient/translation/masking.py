@@ -1,0 +1,55 @@
+"""Passing Latin text, digits and rare characters through a Chinese model untouched."""
+
+import re
+from collections.abc import Iterable
+
+from ..text.punctuation import MARKS, widen_marks
+from ..text.script import HAN, STAND_INS, fold
+from .repairs import put_back
+
+_FAMILIAR_MARKS = MARKS + "“”‘’《》"
+_SPACE_BETWEEN_CHINESE = re.compile(f"(?<=[{HAN}{_FAMILIAR_MARKS}])[ \u3000\xa0]+(?=[{HAN}{_FAMILIAR_MARKS}])")
+_STAND_IN = re.compile(f"[{STAND_INS}]")
+
+
+def _tidy(text: str) -> str:
+    """As the training text was: full-width marks and no spaces."""
+    return _SPACE_BETWEEN_CHINESE.sub("", widen_marks(text))
+
+
+class Masker:
+    """Swaps each run of characters that the model wasn't trained on for one stand-in, and back."""
+
+    def __init__(self, vocabulary: Iterable[str]) -> None:
+        tokens = set(vocabulary)
+        known = "".join(sorted(token for token in tokens if len(token) == 1 and "\u4e00" <= token <= "\u9fff"))
+        # Marks and apostrophes inside Latin text belong to that text.
+        self._foreign = re.compile(f"(?:[^{known}{_FAMILIAR_MARKS}]|(?<=[A-Za-z])’(?=[A-Za-z]))+")
+        self._active = tokens.issuperset(STAND_INS)
+
+    def overflow(self, text: str) -> int | None:
+        """Where to cut a text that has more runs than there are stand-ins."""
+        runs = [run.start() for run in self._foreign.finditer(fold(text))] if self._active else []
+        return runs[len(STAND_INS)] if len(runs) > len(STAND_INS) else None
+
+    def mask(self, text: str) -> tuple[str, dict[str, str]]:
+        """Return the text as the model should see it, and what each stand-in stands for."""
+        text = _tidy(text)
+        hidden: dict[str, str] = {}
+
+        def hide(run: re.Match[str]) -> str:
+            stand_in = STAND_INS[len(hidden)]
+            hidden[stand_in] = text[run.start() : run.end()]
+            return stand_in
+
+        return self._foreign.sub(hide, fold(text), count=len(STAND_INS)) if self._active else fold(text), hidden
+
+
+def unmask(masked: str, output: str, hidden: dict[str, str]) -> str:
+    """Each hidden run comes back exactly once, whatever the model did with its stand-in."""
+    for stand_in in hidden:
+        before, found, after = output.partition(stand_in)
+        output = before + found + after.replace(stand_in, "")
+        if not found:
+            output = put_back(masked, output, masked.index(stand_in), stand_in)
+    return _STAND_IN.sub(lambda stand_in: hidden.get(stand_in[0], ""), output)
