@@ -12,7 +12,9 @@ from .errors import InputError
 _TRAINING_STATE = ["checkpoint-*", "*.partial", "run.json", "training_log.jsonl", "__pycache__"]
 
 
-def push_to_hub(folder: str | os.PathLike[str], repo_id: str, *, private: bool = False, token: str | None = None) -> str:
+def push_to_hub(
+    folder: str | os.PathLike[str], repo_id: str, *, private: bool = False, token: str | None = None
+) -> str:
     """Upload, in one commit, a model with its tokenizer, code and card, or a corpus with its card.
 
     `folder` is one that `train` or `corpus` wrote, or "default" for the shipped model. Returns the commit's URL.
@@ -21,7 +23,9 @@ def push_to_hub(folder: str | os.PathLike[str], repo_id: str, *, private: bool =
     if any(Path(folder).glob("data/*.parquet")):
         repo_id = api.create_repo(repo_id, repo_type="dataset", private=private, exist_ok=True).repo_id
         # Files left by an earlier push would be read as part of their split.
-        return api.upload_folder(folder_path=Path(folder), repo_id=repo_id, repo_type="dataset", delete_patterns="data/*").commit_url
+        return api.upload_folder(
+            folder_path=Path(folder), repo_id=repo_id, repo_type="dataset", delete_patterns="data/*"
+        ).commit_url
 
     from transformers.dynamic_module_utils import custom_object_save
 
@@ -38,4 +42,6 @@ def push_to_hub(folder: str | os.PathLike[str], repo_id: str, *, private: bool =
             custom_object_save(model, staging, config=model.config)
             model.config.save_pretrained(staging)
         repo_id = api.create_repo(repo_id, private=private, exist_ok=True).repo_id
-        return api.upload_folder(folder_path=staging, repo_id=repo_id, delete_patterns="model*.safetensors*").commit_url
+        return api.upload_folder(
+            folder_path=staging, repo_id=repo_id, delete_patterns="model*.safetensors*"
+        ).commit_url

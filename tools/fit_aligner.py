@@ -79,7 +79,10 @@ def loss(weights: np.ndarray, start: np.ndarray, examples: list[Example]) -> tup
 def fit(clean: list[Any], gaps: list[Any]) -> dict[str, float]:
     # The Shiji is paired sentence by sentence, the other books by passage.
     found = [example(doc["source"], doc["target"], doc["gold"], False) for doc in clean + gaps]
-    found += [example(doc["source"][:60], other["target"][:60], [], False) for doc, other in zip(clean, clean[1:], strict=False)]
+    found += [
+        example(doc["source"][:60], other["target"][:60], [], False)
+        for doc, other in zip(clean, clean[1:], strict=False)
+    ]
     examples = [item for item in found if item]
     start = np.array([*PAIR_WEIGHTS.values(), *GAP_WEIGHTS.values()])
     scale = 1 / np.maximum(1, np.abs(np.concatenate([item.features for item in examples])).max(0)) ** 0.7
@@ -97,7 +100,8 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
     clean, gaps = (
-        [json.loads(line) for line in (folder / name).read_bytes().splitlines()] for name in ("clean.jsonl", "gaps.jsonl")
+        [json.loads(line) for line in (folder / name).read_bytes().splitlines()]
+        for name in ("clean.jsonl", "gaps.jsonl")
     )
     print(json.dumps(fit(clean, gaps), indent=4))
 

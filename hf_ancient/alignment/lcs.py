@@ -23,7 +23,9 @@ def align_lcs(ancient: Sequence[str], modern: Sequence[str]) -> list[Link]:
     if len(ancient) * len(modern) > _EXACT_CELLS:
         (old, rows), (new, columns) = build_side(ancient), build_side(modern)
         rows, columns = np.append(rows, len(ancient)), np.append(columns, len(modern))
-        corners[1:1] = [(int(rows[row]), int(columns[column])) for row, column in cut_into_blocks(old, new, _BLOCK)[1:-1]]
+        corners[1:1] = [
+            (int(rows[row]), int(columns[column])) for row, column in cut_into_blocks(old, new, _BLOCK)[1:-1]
+        ]
     return [
         (top + row, top + row + height, left + column, left + column + width, None)
         for (top, left), (bottom, right) in pairwise(corners)
@@ -37,7 +39,9 @@ def _runs(sentences: Sequence[str], size: int) -> list[str]:
 
 def _best_pairs(ancient: Sequence[str], modern: Sequence[str]) -> list[tuple[int, int, int, int]]:
     overlaps = {
-        (height, width): cdist(_runs(ancient, height), _runs(modern, width), scorer=LCSseq.similarity, dtype=np.int32)
+        (height, width): cdist(
+            _runs(ancient, height), _runs(modern, width), scorer=LCSseq.similarity, dtype=np.int32
+        )
         for height, width in _PAIRS
         if height <= len(ancient) and width <= len(modern)
     }
@@ -46,7 +50,11 @@ def _best_pairs(ancient: Sequence[str], modern: Sequence[str]) -> list[tuple[int
         best[row] = best[row - 1]
         for (height, width), overlap in overlaps.items():
             if height <= row:
-                np.maximum(best[row, width:], best[row - height, :-width] + overlap[row - height], out=best[row, width:])
+                np.maximum(
+                    best[row, width:],
+                    best[row - height, :-width] + overlap[row - height],
+                    out=best[row, width:],
+                )
         np.maximum.accumulate(best[row], out=best[row])
 
     pairs = []
@@ -59,5 +67,7 @@ def _best_pairs(ancient: Sequence[str], modern: Sequence[str]) -> list[tuple[int
                 row, column = start
                 break
         else:
-            row, column = (row - 1, column) if best[row - 1, column] == best[row, column] else (row, column - 1)
+            row, column = (
+                (row - 1, column) if best[row - 1, column] == best[row, column] else (row, column - 1)
+            )
     return pairs[::-1]

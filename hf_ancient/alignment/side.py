@@ -92,7 +92,10 @@ def build_side(
     is_aside[list(asides)] = is_heading[list(headings)] = True
     present = (codes != 0) & ~is_aside[owners]
     # Two marks that belong to no sentence let every word look two places ahead.
-    codes, owners = np.append(codes[present], np.uint16([PAUSE] * 2)), np.append(owners[present], np.int32([-1, -1]))
+    codes, owners = (
+        np.append(codes[present], np.uint16([PAUSE] * 2)),
+        np.append(owners[present], np.int32([-1, -1])),
+    )
 
     words = np.flatnonzero(codes > BREAK)
     is_last = np.diff(owners[words], append=np.int32(-1)) != 0

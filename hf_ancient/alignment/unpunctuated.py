@@ -88,5 +88,7 @@ def _matching_cuts(text: str, guide: Side) -> list[int]:
         share = (end - there[after - 1] - 0.5) / (there[after] - there[after - 1])
         ideal = first + share * (last - first)
         places = range(max(first, int(ideal) - 3), min(last, int(ideal) + 4) + 1)
-        cuts.append(min(places, key=lambda cut: abs(cut - ideal) - 3 * (text[cut - 1 : cut] in _FINAL_PARTICLES)))
+        cuts.append(
+            min(places, key=lambda cut: abs(cut - ideal) - 3 * (text[cut - 1 : cut] in _FINAL_PARTICLES))
+        )
     return cuts

@@ -14,12 +14,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ancient", type=Path, metavar="ANCIENT")
     parser.add_argument("modern", type=Path, nargs="?", metavar="MODERN")
     parser.add_argument(
-        "-o", "--output", type=Path, metavar="FILE", help=".jsonl, .tsv, .csv, .parquet, .tmx or .html (default: JSON Lines)"
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help=".jsonl, .tsv, .csv, .parquet, .tmx or .html (default: JSON Lines)",
     )
     options.add_method(parser)
     layout = parser.add_mutually_exclusive_group()
     layout.add_argument("--presplit", action="store_true", help="each line is one sentence")
-    layout.add_argument("--interleaved", action="store_true", help="one file, with each paragraph before its translation")
+    layout.add_argument(
+        "--interleaved", action="store_true", help="one file, with each paragraph before its translation"
+    )
     options.add_encoding(parser)
 
 
@@ -31,7 +37,9 @@ def run(arguments: argparse.Namespace) -> None:
 
     paths = [path for path in (arguments.ancient, arguments.modern) if path]
     if len(paths) != (1 if arguments.interleaved else 2):
-        raise InputError(f"{paths[-1]}: give two files, the ancient and the modern, or one file and --interleaved")
+        raise InputError(
+            f"{paths[-1]}: give two files, the ancient and the modern, or one file and --interleaved"
+        )
     if arguments.output:
         check_output(arguments.output, paths)
         export_suffix(arguments.output)

@@ -20,7 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_build_arguments(parser)
     options.add_fields(parser)
-    parser.add_argument("--terms", metavar="TEXT", help="the sources' licence and credit, for the dataset card")
+    parser.add_argument(
+        "--terms", metavar="TEXT", help="the sources' licence and credit, for the dataset card"
+    )
 
 
 def add_build_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,10 +32,19 @@ def add_build_arguments(parser: argparse.ArgumentParser) -> None:
         "--min-confidence", type=options.bounded(float, 0, 1), default=0.5, metavar="P", help="default: 0.5"
     )
     parser.add_argument(
-        "--exclude", type=Path, action="append", default=[], metavar="FILE", help="keep this test set's sentences out"
+        "--exclude",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="keep this test set's sentences out",
     )
     parser.add_argument(
-        "--num-proc", type=options.bounded(int, 1), default=min(8, os.cpu_count() or 1), metavar="N", help="processes"
+        "--num-proc",
+        type=options.bounded(int, 1),
+        default=min(8, os.cpu_count() or 1),
+        metavar="N",
+        help="processes",
     )
 
 
@@ -44,7 +55,11 @@ def run(arguments: argparse.Namespace) -> None:
 
     datasets.enable_progress_bars()
     names = ("num_proc", "terms", "method", "source", "target", "min_confidence", "exclude", "encoding")
-    tally = write_corpus(arguments.inputs, arguments.output, **{name: getattr(arguments, name) for name in names})
-    logger.info("%s: %d pairs from %d documents", arguments.output, tally.pairs.total(), tally.documents.total())
+    tally = write_corpus(
+        arguments.inputs, arguments.output, **{name: getattr(arguments, name) for name in names}
+    )
+    logger.info(
+        "%s: %d pairs from %d documents", arguments.output, tally.pairs.total(), tally.documents.total()
+    )
     for what, count in sorted(tally.dropped.items()):
         logger.info("skipped %s: %d", what, count)

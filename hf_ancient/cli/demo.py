@@ -11,7 +11,9 @@ from . import options
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_model(parser)
     options.add_languages(parser, "those of a checkpoint that doesn't record them")
-    parser.add_argument("--port", type=options.bounded(int, 1, 65535), help="default: the first free one from 7860")
+    parser.add_argument(
+        "--port", type=options.bounded(int, 1, 65535), help="default: the first free one from 7860"
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -26,4 +28,6 @@ def run(arguments: argparse.Namespace) -> None:
     try:
         launch(translator, server_name="127.0.0.1", server_port=arguments.port)
     except OSError as error:
-        raise InputError(f"port {arguments.port or 7860} is taken or not allowed; choose another with --port") from error
+        raise InputError(
+            f"port {arguments.port or 7860} is taken or not allowed; choose another with --port"
+        ) from error

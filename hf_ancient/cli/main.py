@@ -14,12 +14,15 @@ _COMMANDS = ("align", "corpus", "train", "translate", "punctuate", "evaluate", "
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="hf-ancient", description="Align, translate and punctuate Classical Chinese, and train translators."
+        prog="hf-ancient",
+        description="Align, translate and punctuate Classical Chinese, and train translators.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name in _COMMANDS:
         module = import_module(f"{__package__}.{name}")
-        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
+        command = commands.add_parser(
+            name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
+        )
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     return parser

@@ -9,11 +9,15 @@ from typing import Any
 from ..text.languages import language_code
 
 
-def bounded(kind: type, low: float, high: float = math.inf, *, low_allowed: bool = True) -> Callable[[str], Any]:
+def bounded(
+    kind: type, low: float, high: float = math.inf, *, low_allowed: bool = True
+) -> Callable[[str], Any]:
     def number(text: str) -> Any:
         value = kind(text)
         if not (math.isfinite(value) and low <= value <= high) or (value == low and not low_allowed):
-            wanted = f"{'at least' if low_allowed else 'above'} {low}" + (f" and at most {high}" if high < math.inf else "")
+            wanted = f"{'at least' if low_allowed else 'above'} {low}" + (
+                f" and at most {high}" if high < math.inf else ""
+            )
             raise argparse.ArgumentTypeError(f"{text} is out of range; give a number {wanted}")
         return value
 
@@ -21,11 +25,15 @@ def bounded(kind: type, low: float, high: float = math.inf, *, low_allowed: bool
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--encoding", default="utf-8", help="of the input files, such as gb18030 (default: utf-8)")
+    parser.add_argument(
+        "--encoding", default="utf-8", help="of the input files, such as gb18030 (default: utf-8)"
+    )
 
 
 def add_method(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--method", choices=("default", "lcs"), default="default", help="lcs is the paper's aligner")
+    parser.add_argument(
+        "--method", choices=("default", "lcs"), default="default", help="lcs is the paper's aligner"
+    )
 
 
 def add_fields(parser: argparse.ArgumentParser) -> None:
@@ -35,12 +43,18 @@ def add_fields(parser: argparse.ArgumentParser) -> None:
 
 
 def add_languages(parser: argparse.ArgumentParser, purpose: str) -> None:
-    parser.add_argument("--languages", nargs=2, type=language_code, metavar=("SOURCE", "TARGET"), help=purpose)
+    parser.add_argument(
+        "--languages", nargs=2, type=language_code, metavar=("SOURCE", "TARGET"), help=purpose
+    )
 
 
 def add_pairs(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "data", nargs="+", type=Path, metavar="DATA", help="a corpus, files of pairs, or two files with a sentence a line"
+        "data",
+        nargs="+",
+        type=Path,
+        metavar="DATA",
+        help="a corpus, files of pairs, or two files with a sentence a line",
     )
     add_fields(parser)
     add_languages(parser, "the two sides' language codes, where their fields or extensions aren't these")
@@ -56,7 +70,9 @@ def add_text_input(parser: argparse.ArgumentParser) -> None:
 
 
 def add_beams(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--beams", type=bounded(int, 1, 64), metavar="N", help="1 is fastest (default: the model's)")
+    parser.add_argument(
+        "--beams", type=bounded(int, 1, 64), metavar="N", help="1 is fastest (default: the model's)"
+    )
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:

@@ -35,7 +35,10 @@ def run_reporting_errors(job: Callable[[], Any]) -> int:
         return 1
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}" if error.filename else error
-        _say("error", f"{cause}; check the path, the permissions and the free space, then run the command again")
+        _say(
+            "error",
+            f"{cause}; check the path, the permissions and the free space, then run the command again",
+        )
         return 1
     except KeyboardInterrupt:
         return _INTERRUPTED

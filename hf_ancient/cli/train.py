@@ -26,19 +26,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--arch", choices=("copy-transformer", "copy-lstm", "char-lstm"), help="default: copy-transformer"
     )
-    parser.add_argument("--to", type=language_code, metavar="LANG", help="default: both ways for Chinese, else the target")
+    parser.add_argument(
+        "--to", type=language_code, metavar="LANG", help="default: both ways for Chinese, else the target"
+    )
     budget = parser.add_mutually_exclusive_group()
     budget.add_argument("--max-steps", type=options.bounded(int, 1), metavar="N")
     budget.add_argument("--minutes", type=positive, metavar="M")
     parser.add_argument("--seed", type=options.bounded(int, 0, 2**32 - 1), default=0, metavar="N")
-    parser.add_argument("--from", dest="start_from", metavar="MODEL", help='fine-tune this; "default" is the shipped model')
-    parser.add_argument("--dev", nargs="+", type=Path, metavar="DATA", help="default: the validation split, or pairs held out")
-    parser.add_argument("--preset", default="default", help="default, paper (the LSTMs) or gpu (copy-transformer)")
     parser.add_argument(
-        "--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="a recipe or config field"
+        "--from", dest="start_from", metavar="MODEL", help='fine-tune this; "default" is the shipped model'
     )
-    parser.add_argument("--embeddings-from", metavar="MODEL", help="start from this model's character embeddings")
-    parser.add_argument("--compile", action="store_true", help="use torch.compile; on a CPU it needs a C++ compiler")
+    parser.add_argument(
+        "--dev", nargs="+", type=Path, metavar="DATA", help="default: the validation split, or pairs held out"
+    )
+    parser.add_argument(
+        "--preset", default="default", help="default, paper (the LSTMs) or gpu (copy-transformer)"
+    )
+    parser.add_argument(
+        "--set",
+        type=_setting,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a recipe or config field",
+    )
+    parser.add_argument(
+        "--embeddings-from", metavar="MODEL", help="start from this model's character embeddings"
+    )
+    parser.add_argument(
+        "--compile", action="store_true", help="use torch.compile; on a CPU it needs a C++ compiler"
+    )
     parser.add_argument("--checkpoint-minutes", type=positive, default=10, metavar="M", help="default: 10")
     parser.add_argument("--resume", action="store_true", help="carry a finished run on to a larger budget")
 
@@ -47,8 +64,19 @@ def run(arguments: argparse.Namespace) -> None:
     from ..formats.parallel import ParallelData
     from ..training.planning import plan_and_train
 
-    data = ParallelData(arguments.data, arguments.source, arguments.target, arguments.languages, arguments.encoding)
-    passed_on = ("output", "max_steps", "minutes", "seed", "embeddings_from", "resume", "compile", "checkpoint_minutes")
+    data = ParallelData(
+        arguments.data, arguments.source, arguments.target, arguments.languages, arguments.encoding
+    )
+    passed_on = (
+        "output",
+        "max_steps",
+        "minutes",
+        "seed",
+        "embeddings_from",
+        "resume",
+        "compile",
+        "checkpoint_minutes",
+    )
     plan_and_train(
         data,
         dev_paths=arguments.dev,

@@ -67,10 +67,20 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
 
     def _fingerprint(self) -> str:
         """`datasets` would notice neither a changed aligner nor, given plain paths, changed files."""
-        settings = [self._method, self._min_confidence, self._encoding, self._fields, sorted(self._exclusions.wordings)]
+        settings = [
+            self._method,
+            self._min_confidence,
+            self._encoding,
+            self._fields,
+            sorted(self._exclusions.wordings),
+        ]
         digest = hashlib.sha256(json.dumps([settings, [source[1:] for source in self._sources]]).encode())
         package = Path(__file__).parents[1]
-        code = [file for name in ("text", "alignment", "formats", "corpus") for file in sorted((package / name).glob("*.*"))]
+        code = [
+            file
+            for name in ("text", "alignment", "formats", "corpus")
+            for file in sorted((package / name).glob("*.*"))
+        ]
         for path in [*code, *(file for source in self._sources for file in source.files if file)]:
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
@@ -90,7 +100,9 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         self._shards = write_shards(passages, self._shard_folder, self._tally)
         if not self._shards:
             first = next(filter(None, self._sources[0].files))
-            raise InputError(f"{first}: no passage has both its sides; put a target.txt beside each source.txt")
+            raise InputError(
+                f"{first}: no passage has both its sides; put a target.txt beside each source.txt"
+            )
         return [datasets.SplitGenerator(split, {"shards": shards}) for split, shards in self._shards.items()]
 
     def _generate_examples(self, shards: list[str]) -> Iterator[tuple[Any, dict[str, Any]]]:  # type: ignore[override]
@@ -116,4 +128,5 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
                 f"{', '.join(self._tally.documents)}: no pair is left (dropped: {dict(self._tally.dropped)}); "
                 "check that each text is beside its own translation"
             )
-        shutil.rmtree(self._shard_folder)
+        if self._shard_folder.is_relative_to(self._cache_dir_root):
+            shutil.rmtree(self._shard_folder)

@@ -18,7 +18,9 @@ _ROWS_IN_A_FILE = 1_000_000
 
 def check_corpus_output(output: Path) -> None:
     if output.is_file() or any(output.glob("*")):
-        raise InputError(f"{output}: this exists and isn't empty, and would be lost; choose another -o or delete it")
+        raise InputError(
+            f"{output}: this exists and isn't empty, and would be lost; choose another -o or delete it"
+        )
 
 
 def write_corpus(
@@ -55,11 +57,14 @@ def _prepare(builder: AlignedCorpus, num_proc: int) -> None:
 
 def _write_folder(builder: AlignedCorpus, folder: Path, terms: str | None) -> None:
     (folder / "data").mkdir(parents=True)
+    # `load_dataset` caches by the folder's name and the card's file patterns, and would serve an older corpus.
+    tag = builder.config.name[:8]
     splits: Any = builder.as_dataset()
     for name, rows in splits.items():
         count = -(-len(rows) // _ROWS_IN_A_FILE)
         for index in range(count):
-            file = folder / "data" / f"{name}-{index:05d}-of-{count:05d}.parquet"
+            file = folder / "data" / f"{name}-{tag}-{index:05d}-of-{count:05d}.parquet"
             rows.shard(count, index).to_parquet(file, batch_size=20_000)
-    card = dataset_card(builder._method, terms, {str(name): len(rows) for name, rows in splits.items()}, builder._tally)
+    card = dataset_card(tag, builder._method, terms, {str(name): len(rows) for name, rows in splits.items()}, builder._tally
+    )
     (folder / "README.md").write_text(card, encoding="utf-8")

@@ -24,6 +24,12 @@ def launch(translator: Translator, **server: Any) -> gr.Blocks:
     # System fonts: the stock themes fetch theirs from the web.
     theme = gr.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["monospace"])
     app.queue(max_size=200).launch(
-        theme=theme, css=STYLE, max_file_size=MAX_UPLOAD, run_history=False, share=False, ssr_mode=False, **server
+        theme=theme,
+        css=STYLE,
+        max_file_size=MAX_UPLOAD,
+        run_history=False,
+        share=False,
+        ssr_mode=False,
+        **server,
     )
     return app

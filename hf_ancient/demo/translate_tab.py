@@ -11,9 +11,9 @@ from .limits import MAX_TRANSLATED, MODEL_QUEUE, checked_text, showing_errors
 from .views import attention_view, translation_view
 
 _DIRECTIONS = {"zh": "文言 → 白话 To modern", "lzh": "白话 → 文言 To classical"}
-# Public-domain classical lines; the modern one is model-written.
+# Adapted from public-domain texts; the modern line is model-written.
 _EXAMPLES = [
-    ("永元二年六月辛卯，中山王焉薨。太子闻之，大怒。", "zh"),
+    ("章和二年，帝崩。永元二年六月辛卯，中山王焉薨。", "zh"),
     ("陳勝者，陽城人也，字涉。吳廣者，陽夏人也，字叔。", "zh"),
     ("宋人有耕者田中有株兔走触株折颈而死", "zh"),
     ("皇帝听说这件事后非常高兴，赏赐给他一百斤黄金。", "lzh"),
@@ -25,7 +25,9 @@ def add_translate_tab(translator: Translator) -> None:
         with showing_errors():
             lines = split_lines(checked_text(text, MAX_TRANSLATED))
             start = checked_text(year, 20) if year and str(year).strip() else None
-            sentences = [s for line in translator.translate_documents([lines], to, start, scored=True) for s in line]
+            sentences = [
+                s for line in translator.translate_documents([lines], to, start, scored=True) for s in line
+            ]
         return translation_view(sentences, translator.is_chinese), sentences
 
     def show_attention(sentences: list[TranslatedSentence], number: float | None, to: str | None) -> str:
@@ -39,16 +41,36 @@ def add_translate_tab(translator: Translator) -> None:
     with gr.Tab("翻译 Translate"):
         text = gr.Textbox(label="原文 Text", lines=3, max_length=MAX_TRANSLATED, elem_id="text")
         with gr.Row():
-            to = gr.Radio(choices, value=translator.target_language(None), label="方向 Direction", scale=2, visible=bool(choices))
-            year = gr.Textbox(label="起始年份 Starting year", placeholder="90, -403, 崇宁四年", visible=translator.is_chinese)
+            to = gr.Radio(
+                choices,
+                value=translator.target_language(None),
+                label="方向 Direction",
+                scale=2,
+                visible=bool(choices),
+            )
+            year = gr.Textbox(
+                label="起始年份 Starting year",
+                placeholder="90, -403, 崇宁四年",
+                visible=translator.is_chinese,
+            )
         button = gr.Button("翻译 Translate", variant="primary", elem_id="translate")
         result, sentences = gr.HTML(elem_id="translation", padding=False), gr.State([])
         with gr.Accordion("注意力图 Attention picture", open=False):
             number = gr.Number(1, label="第几句 Sentence number", precision=0)
             draw, picture = gr.Button("显示 Show", elem_id="draw"), gr.HTML(elem_id="picture")
-        examples = [list(example) for example in _EXAMPLES if translator.is_chinese and example[1] in translator.directions]
+        examples = [
+            list(example)
+            for example in _EXAMPLES
+            if translator.is_chinese and example[1] in translator.directions
+        ]
         if examples:
-            gr.Examples(examples, [text, to], label="示例 Examples", example_labels=[text for text, _ in examples], cache_examples=False)
+            gr.Examples(
+                examples,
+                [text, to],
+                label="示例 Examples",
+                example_labels=[text for text, _ in examples],
+                cache_examples=False,
+            )
     button.click(translate, [text, to, year], [result, sentences], api_name="translate", **MODEL_QUEUE)
     draw.click(show_attention, [sentences, number, to], picture, api_name="attention", **MODEL_QUEUE)
 
@@ -56,11 +78,17 @@ def add_translate_tab(translator: Translator) -> None:
 def add_punctuate_tab(translator: Translator) -> None:
     def punctuate(text: str) -> str:
         with showing_errors():
-            return map_lines(checked_text(text, MAX_TRANSLATED), lambda lines: translator.punctuate_lines(lines[0]))
+            return map_lines(
+                checked_text(text, MAX_TRANSLATED), lambda lines: translator.punctuate_lines(lines[0])
+            )
 
     with gr.Tab("标点 Punctuate"):
-        text = gr.Textbox(label="无标点文言 Unpunctuated text", lines=3, max_length=MAX_TRANSLATED, elem_id="bare")
+        text = gr.Textbox(
+            label="无标点文言 Unpunctuated text", lines=3, max_length=MAX_TRANSLATED, elem_id="bare"
+        )
         button = gr.Button("加标点 Punctuate", variant="primary", elem_id="punctuate")
-        result = gr.Textbox(label="结果 Result", lines=3, interactive=False, buttons=["copy"], elem_id="punctuated")
+        result = gr.Textbox(
+            label="结果 Result", lines=3, interactive=False, buttons=["copy"], elem_id="punctuated"
+        )
         gr.Examples([_EXAMPLES[2][0]], text, label="示例 Examples", cache_examples=False)
     button.click(punctuate, text, result, api_name="punctuate", **MODEL_QUEUE)

@@ -55,13 +55,26 @@ def translation_view(sentences: Sequence[TranslatedSentence], mark_copies: bool)
         if any(date.day for date in sentence.dates):
             parts = enumerate(_WRITTEN_DAY.split(texts[1]))
             output = "".join(
-                f'<span class="day">{markup_text(part)}</span>' if index % 2 else marked_sides(texts[0], part)[1]
+                f'<span class="day">{markup_text(part)}</span>'
+                if index % 2
+                else marked_sides(texts[0], part)[1]
                 for index, part in parts
             )
-        flags = "".join(f'<span class="flag" title="{markup_text(FLAGS[flag])}">{_FLAG_NAMES[flag]}</span>' for flag in sentence.flags)
-        rows.append(f"<tr><td>{source}</td><td>{output}{flags and '<br>'}{flags}</td>{_figure(sentence.confidence)}</tr>")
-    legend = '<mark>照录的字 copied</mark> · <span class="day">已换算的日期 computed date</span>' if mark_copies else ""
-    return _table('<th>原文 Source</th><th>译文 Translation</th><th class="figure">信度 Conf.</th>', rows, legend)
+        flags = "".join(
+            f'<span class="flag" title="{markup_text(FLAGS[flag])}">{_FLAG_NAMES[flag]}</span>'
+            for flag in sentence.flags
+        )
+        rows.append(
+            f"<tr><td>{source}</td><td>{output}{flags and '<br>'}{flags}</td>{_figure(sentence.confidence)}</tr>"
+        )
+    legend = (
+        '<mark>照录的字 copied</mark> · <span class="day">已换算的日期 computed date</span>'
+        if mark_copies
+        else ""
+    )
+    return _table(
+        '<th>原文 Source</th><th>译文 Translation</th><th class="figure">信度 Conf.</th>', rows, legend
+    )
 
 
 def attention_view(found: Attention | None) -> str:
@@ -81,13 +94,24 @@ def alignment_view(beads: Sequence[Bead], doubtful_first: bool) -> str:
     numbered = list(enumerate(beads, 1))
     if doubtful_first:
         order = {"doubtful": 0, "unmatched": 1, "sure": 2}
-        numbered.sort(key=lambda item: (order[status(item[1])], item[1].confidence if status(item[1]) == "doubtful" else 0))
+        numbered.sort(
+            key=lambda item: (
+                order[status(item[1])],
+                item[1].confidence if status(item[1]) == "doubtful" else 0,
+            )
+        )
     rows = []
     for number, bead in numbered[:MAX_ROWS]:
         ancient, modern = marked_sides(bead.ancient, bead.modern)
-        cells = f'<td class="figure">{number}</td><td>{ancient}</td><td>{modern}</td>{_figure(bead.confidence)}'
+        cells = (
+            f'<td class="figure">{number}</td><td>{ancient}</td><td>{modern}</td>{_figure(bead.confidence)}'
+        )
         rows.append(f'<tr class="{status(bead)}">{cells}</tr>')
     legend = '<span class="doubtful">存疑 doubtful</span> · <span class="unmatched">未配对 unmatched</span> · <mark>共有字 shared</mark>'
     if len(beads) > MAX_ROWS:
         legend += f" · 仅显示 showing {MAX_ROWS} / {len(beads)}"
-    return _table('<th class="figure">行 Row</th><th>原文 Ancient</th><th>译文 Modern</th><th class="figure">信度 Conf.</th>', rows, legend)
+    return _table(
+        '<th class="figure">行 Row</th><th>原文 Ancient</th><th>译文 Modern</th><th class="figure">信度 Conf.</th>',
+        rows,
+        legend,
+    )

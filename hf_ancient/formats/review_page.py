@@ -50,7 +50,9 @@ def marked_sides(ancient: str, modern: str) -> list[str]:
 
 def write_review_page(beads: Sequence[Bead], file: TextIO) -> None:
     statuses = list(map(status, beads))
-    doubts = sorted((bead.confidence, row) for row, bead in enumerate(beads, 1) if statuses[row - 1] == "doubtful")
+    doubts = sorted(
+        (bead.confidence, row) for row, bead in enumerate(beads, 1) if statuses[row - 1] == "doubtful"
+    )
     unmatched = statuses.count("unmatched")
     file.write(_HEAD)
     file.write(

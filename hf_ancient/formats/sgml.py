@@ -28,7 +28,9 @@ def read_sgml(path: Path, encoding: str) -> SgmlFile:
     document, position = "", 0
     for match in _SEGMENT.finditer(markup):
         if not match[3]:
-            raise InputError(f"{path}: segment {len(segments) + 1} has no </seg>; mend or download the file again")
+            raise InputError(
+                f"{path}: segment {len(segments) + 1} has no </seg>; mend or download the file again"
+            )
         document = [document, *_DOCUMENT_ID.findall(markup, position, match.start())][-1]
         position = match.end()
         # Only whole entities: HTML's rules would read "R&copy" as "R©".

@@ -1,6 +1,7 @@
 """CSV and TSV as people save them: any common separator, a title above the header, empty rows."""
 
 import csv
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -24,13 +25,7 @@ def read_table(path: Path, wanted: Sequence[tuple[str, str]], encoding: str) -> 
     """
     csv.field_size_limit(2**31 - 1)  # A cell may hold a chapter.
     separator, skipped, header = _find_header(path, wanted, encoding)
-    quoted = True
-    if separator == "\t":
-        # Spreadsheets quote tab-separated cells; most programs don't, and a cell may then open with a quote.
-        try:
-            quoted = all(len(row) >= len(header) for _, row in _rows(path, encoding, separator, skipped, True))
-        except InputError:
-            quoted = False
+    quoted = separator != "\t" or _quotes_its_cells(path, encoding, skipped, len(header))
     for line, row in _rows(path, encoding, separator, skipped, quoted):
         if any(cell.strip() for cell in row[len(header) :]):
             raise InputError(
@@ -39,6 +34,18 @@ def read_table(path: Path, wanted: Sequence[tuple[str, str]], encoding: str) -> 
             )
         if [field_key(cell) for cell in row[: len(header)]] != header:
             yield dict(zip(header, row, strict=False))
+
+
+def _quotes_its_cells(path: Path, encoding: str, skipped: int, width: int) -> bool:
+    """Spreadsheets quote tab-separated cells. Most programs don't, and a cell may then open with a quote."""
+    try:
+        quoted, plain = (
+            Counter(len(row) for _, row in _rows(path, encoding, "\t", skipped, way)) for way in (True, False)
+        )
+    except InputError:
+        return False
+    # Where every line is a whole row, a quote that reaches into the next line is just a character.
+    return quoted == plain or (set(plain) != {width} and min(quoted, default=0) >= min(plain, default=0))
 
 
 def _find_header(path: Path, wanted: Sequence[tuple[str, str]], encoding: str) -> tuple[str, int, list[str]]:
@@ -51,7 +58,10 @@ def _find_header(path: Path, wanted: Sequence[tuple[str, str]], encoding: str) -
     separators = "\t" + _SEPARATORS if format_suffix(path) == ".tsv" else _SEPARATORS
     for number, line in enumerate(lines):
         for separator in separators:
-            cells = [field_key(cell) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
+            cells = [
+                field_key(cell)
+                for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            ]
             names = [str(column + 1) for column in range(len(cells))] if numbered else cells
             for pair in (pair for pair in wanted if set(pair) <= set(names)):
                 if repeated := [name for name in pair if names.count(name) > 1]:
@@ -64,7 +74,9 @@ def _find_header(path: Path, wanted: Sequence[tuple[str, str]], encoding: str) -
     )
 
 
-def _rows(path: Path, encoding: str, separator: str, skipped: int, quoted: bool) -> Iterator[tuple[int, list[str]]]:
+def _rows(
+    path: Path, encoding: str, separator: str, skipped: int, quoted: bool
+) -> Iterator[tuple[int, list[str]]]:
     with open_text(path, encoding) as file:
         reader = csv.reader(
             islice(file, skipped, None),

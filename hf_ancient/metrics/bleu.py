@@ -13,7 +13,11 @@ class Bleu(evaluate.Metric):
         return text_pairs.text_metric_info(__doc__)
 
     def _compute(  # type: ignore[override]
-        self, predictions: list[str], references: list[str], tokenize: str | None = None, lowercase: bool = False
+        self,
+        predictions: list[str],
+        references: list[str],
+        tokenize: str | None = None,
+        lowercase: bool = False,
     ) -> dict[str, Any]:
         tokenize = tokenize or ("zh" if text_pairs.is_chinese(references) else "13a")
         metric = sacrebleu.BLEU(tokenize=tokenize, lowercase=lowercase)

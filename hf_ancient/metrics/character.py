@@ -40,4 +40,7 @@ class CharacTer(evaluate.Metric):
         return text_pairs.text_metric_info(__doc__)
 
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, Any]:  # type: ignore[override]
-        return {"score": fmean(map(sentence_score, predictions, references)), "signature": "case:mixed|tok:space|cap:1"}
+        return {
+            "score": fmean(map(sentence_score, predictions, references)),
+            "signature": "case:mixed|tok:space|cap:1",
+        }

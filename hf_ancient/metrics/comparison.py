@@ -53,7 +53,12 @@ def compare(pairs: Sequence[Pair], systems: Sequence[System], by: str | None = N
         row["length_ratio"] = round(results["bleu"]["length_ratio"], 4)
         if groups:
             row["bleu_by_group"] = {
-                group: round(bleu.corpus_score([outputs[at] for at in members], [[references[at] for at in members]]).score, 4)
+                group: round(
+                    bleu.corpus_score(
+                        [outputs[at] for at in members], [[references[at] for at in members]]
+                    ).score,
+                    4,
+                )
                 for group, members in groups.items()
             }
         rows.append(row)

@@ -12,7 +12,9 @@ from ..text.script import has_han
 def text_metric_info(description: str) -> evaluate.MetricInfo:
     text = datasets.Value("string")
     return evaluate.MetricInfo(
-        description=description, citation="", features=datasets.Features({"predictions": text, "references": text})
+        description=description,
+        citation="",
+        features=datasets.Features({"predictions": text, "references": text}),
     )
 
 

@@ -1,5 +1,6 @@
 """A character-level LSTM encoder and decoder, with no attention and no pointer."""
 
+import math
 from typing import Any
 
 import torch
@@ -9,9 +10,9 @@ from transformers import initialization as init
 
 from .configuration_char_lstm import CharLstmConfig
 from .modeling_translator import DecoderCache, SourceEncoder, TranslatorModel, run_lstm
-from .pointer import Prediction
+from .pointer import FLOOR, Prediction
 
-IMPOSSIBLE = -30.0
+IMPOSSIBLE = math.log(FLOOR)
 
 
 class Alphabet(nn.Module):

@@ -67,7 +67,9 @@ class TranslatorOutput(ModelOutput):
 class SourceEncoder(nn.Module):
     main_input_name = "input_ids"
 
-    def forward(self, input_ids: Tensor, attention_mask: Tensor | None = None, **kwargs: Any) -> EncodedSource:
+    def forward(
+        self, input_ids: Tensor, attention_mask: Tensor | None = None, **kwargs: Any
+    ) -> EncodedSource:
         mask = input_ids != TranslatorConfig.pad_token_id if attention_mask is None else attention_mask.bool()
         states, final_state = self.encode(input_ids, mask)
         return EncodedSource(states, input_ids, mask, final_state)

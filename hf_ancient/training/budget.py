@@ -13,7 +13,9 @@ from .recipes import Recipe
 
 
 class Budget(TrainerCallback, ExportableState):
-    def __init__(self, recipe: Recipe, steps: int | None, minutes: float | None, checkpoint_minutes: float) -> None:
+    def __init__(
+        self, recipe: Recipe, steps: int | None, minutes: float | None, checkpoint_minutes: float
+    ) -> None:
         self.recipe, self.steps, self.minutes = recipe, steps, minutes
         self.checkpoint_seconds = 60 * checkpoint_minutes
         self.seconds = 0.0
@@ -39,7 +41,9 @@ class Budget(TrainerCallback, ExportableState):
     def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         earlier, self.clocks = self.clocks, (time.monotonic(), time.process_time())
         # Processes share their clocks, or they would stop on different steps and wait for each other for ever.
-        lapse = torch.tensor([now - then for now, then in zip(self.clocks, earlier, strict=True)], device=args.device)
+        lapse = torch.tensor(
+            [now - then for now, then in zip(self.clocks, earlier, strict=True)], device=args.device
+        )
         seconds, core_seconds = reduce(lapse, "sum").tolist()
         self.seconds += seconds / args.world_size
         self.core_seconds += core_seconds

@@ -16,7 +16,9 @@ def orthogonalise(matrix: Tensor) -> Tensor:
     result = result.to(torch.bfloat16 if has_fast_bf16(matrix.device) else torch.float32)
     for _ in range(5):
         gram = result @ result.T
-        result = torch.addmm(result, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), result, beta=3.4445)
+        result = torch.addmm(
+            result, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), result, beta=3.4445
+        )
     return result.T if tall else result
 
 
@@ -33,7 +35,9 @@ class MuonWithAdam(torch.optim.AdamW):
         for group in self.param_groups:
             if group.get("muon"):
                 weights = [weight for weight in group["params"] if weight.grad is not None]
-                for weight, update in zip(weights, _orthogonalise_all(list(map(self._lookahead, weights))), strict=True):
+                for weight, update in zip(
+                    weights, _orthogonalise_all(list(map(self._lookahead, weights))), strict=True
+                ):
                     weight.mul_(1 - group["lr"] * group["weight_decay"])
                     # This scale gives updates the size of AdamW's, so that both share a learning rate.
                     weight.add_(update, alpha=-group["lr"] * 0.2 * max(weight.shape) ** 0.5)
@@ -57,7 +61,9 @@ def _orthogonalise_all(matrices: list[Tensor]) -> list[Tensor]:
     by_shape = sorted(matrices, key=lambda matrix: matrix.numel())
     for matrix in by_shape[rank::size]:
         matrix.copy_(orthogonalise(matrix))
-    for transfer in [distributed.broadcast(matrix, index % size, async_op=True) for index, matrix in enumerate(by_shape)]:
+    for transfer in [
+        distributed.broadcast(matrix, index % size, async_op=True) for index, matrix in enumerate(by_shape)
+    ]:
         transfer.wait()
     return matrices
 

@@ -86,7 +86,12 @@ PRESETS = {
     "char-lstm": {
         "default": Recipe(learning_rate=3e-3, batch_tokens=6000, batches_per_step=2, max_characters=512),
         "paper": Recipe(
-            optimizer="rmsprop", learning_rate=1e-3, batch_pairs=128, epochs=100.0, max_characters=1024, **_PLAIN
+            optimizer="rmsprop",
+            learning_rate=1e-3,
+            batch_pairs=128,
+            epochs=100.0,
+            max_characters=1024,
+            **_PLAIN,
         ),
     },
 }
@@ -97,7 +102,9 @@ def choose_recipe(architecture: str, preset: str, overrides: dict[str, Any]) -> 
     if architecture not in PRESETS:
         raise InputError(f"there is no architecture {architecture!r}; choose from {', '.join(PRESETS)}")
     if preset not in PRESETS[architecture]:
-        raise InputError(f"{architecture} has no preset {preset!r}; choose from {', '.join(PRESETS[architecture])}")
+        raise InputError(
+            f"{architecture} has no preset {preset!r}; choose from {', '.join(PRESETS[architecture])}"
+        )
     settings = vars(PRESETS[architecture][preset]).copy()
     model = settings.pop("model").copy()
     model_fields = ARCHITECTURES[architecture].config_class.__annotations__
@@ -107,7 +114,9 @@ def choose_recipe(architecture: str, preset: str, overrides: dict[str, Any]) -> 
         elif name in model_fields:
             model[name] = value
         else:
-            raise InputError(f"there is no setting {name!r}; choose from {', '.join([*settings, *model_fields])}")
+            raise InputError(
+                f"there is no setting {name!r}; choose from {', '.join([*settings, *model_fields])}"
+            )
     return Recipe(**settings, model=model)
 
 

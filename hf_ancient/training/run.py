@@ -65,7 +65,9 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
     recipe = replace(run.recipe, noise=run.recipe.noise and classical)
     data = select_pairs(pairs, recipe, classical)
     if not len(data.table):
-        raise InputError(f"{run.data_name}: no pair is fit to train on (left out: {data.dropped}); check the data")
+        raise InputError(
+            f"{run.data_name}: no pair is fit to train on (left out: {data.dropped}); check the data"
+        )
     settings = _settings(run, data)
     folder.check_same_run(settings)
     checkpoint = folder.last_checkpoint()
@@ -89,13 +91,18 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
         args=arguments,
         train_dataset=BatchStream(tasks, run.seed, first_batch, arguments.max_steps * batches_per_step),
         processing_class=tokenizer,
-        optimizers=(optimizer, torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: budget.learning_rate_factor(step))),
+        optimizers=(
+            optimizer,
+            torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: budget.learning_rate_factor(step)),
+        ),
     )
 
     with arguments.main_process_first(local=False):
         if arguments.should_save:
             folder.begin(settings)
-            logger.info("%d pairs, %d weights; left out: %s", len(data.table), model.num_parameters(), data.dropped)
+            logger.info(
+                "%d pairs, %d weights; left out: %s", len(data.table), model.num_parameters(), data.dropped
+            )
     state = folder.trainer_state(checkpoint) if checkpoint else None
     if state:
         vars(budget).update(state["stateful_callbacks"]["Budget"])
@@ -159,7 +166,9 @@ def _tasks(run: Run, recipe: Recipe, table: pa.Table, config: Any, tokenizer: An
 
 def _steps_for_epochs(tasks: dict[Any, float], recipe: Recipe) -> int:
     main, share = next(iter(tasks.items()))
-    return math.ceil(recipe.epochs * len(main.buckets) * sum(tasks.values()) / share / recipe.batches_per_step)
+    return math.ceil(
+        recipe.epochs * len(main.buckets) * sum(tasks.values()) / share / recipe.batches_per_step
+    )
 
 
 def _arguments(run: Run, steps: int) -> Any:
@@ -198,7 +207,9 @@ def _dev_sets(run: Run, dev: Sequence[Pair]) -> dict[str, Sequence[Pair]]:
     return {language: dev if language == run.languages[1] else backward for language in run.directions}
 
 
-def _record(run: Run, data: TrainingPairs, state: dict[str, Any], budget: Budget, batches: int) -> dict[str, Any]:
+def _record(
+    run: Run, data: TrainingPairs, state: dict[str, Any], budget: Budget, batches: int
+) -> dict[str, Any]:
     curve = [entry for entry in state["log_history"] if "dev" in entry]
     for entry in curve:
         for scores in entry["dev"].values():

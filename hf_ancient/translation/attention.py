@@ -23,7 +23,9 @@ def attention(translator: Translator, source: str, translation: str, to: str | N
     if not translator.is_own:
         return None
     model, tokenizer = translator.model, translator.tokenizer
-    source_ids, output_ids = tokenizer([source[:MAX_CHARACTERS], translation[: 2 * MAX_CHARACTERS]])["input_ids"]
+    source_ids, output_ids = tokenizer([source[:MAX_CHARACTERS], translation[: 2 * MAX_CHARACTERS]])[
+        "input_ids"
+    ]
     start = model.config.start_token_id(translator.target_language(to))
     found = model(
         torch.tensor([source_ids], device=model.device),

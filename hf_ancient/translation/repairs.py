@@ -8,7 +8,7 @@ from ..text.overlap import corresponding_offset
 from ..text.punctuation import MARKS
 from ..text.sexagenary import GANZHI, restore_days, write_day
 
-_OPENER_OF = {"”": "“", "’": "‘", "》": "《"}
+_PAIRED_MARKS = ("“”", "‘’", "《》")
 _REPETITION = re.compile(r"(.{1,24}?)\1{2,}|(.{6,40}?)\2+", re.DOTALL)
 _TRAILING_QUOTES = "”’"
 
@@ -23,43 +23,39 @@ def stop_loops(source: str, output: str) -> str:
     return _REPETITION.sub(lambda run: run[0][: len(run[1] or run[2]) * allowed], output)
 
 
-def _unpaired(text: str) -> list[int]:
-    """The offsets of the quotes and title marks whose partners lie outside `text`."""
-    waiting: dict[str, list[int]] = {opener: [] for opener in _OPENER_OF.values()}
-    unpaired = []
-    for offset, character in enumerate(text):
-        if character in waiting:
-            waiting[character].append(offset)
-        elif character in _OPENER_OF and waiting[_OPENER_OF[character]]:
-            waiting[_OPENER_OF[character]].pop()
-        elif character in _OPENER_OF:
-            unpaired.append(offset)
-    return sorted(unpaired + [offset for offsets in waiting.values() for offset in offsets])
+def _unpaired(text: str, pair: str) -> str:
+    """The marks of one kind whose partners lie outside `text`."""
+    marks = "".join(character for character in text if character in pair)
+    while pair in marks:
+        marks = marks.replace(pair, "")
+    return marks
 
 
 def match_quotes(source: str, output: str) -> str:
     """Leave open and closed what the source does, so that a speech of many sentences stays balanced."""
-    wanted, present = _unpaired(source), _unpaired(output)
-    if [source[offset] for offset in wanted] == [output[offset] for offset in present]:
+    wrong = "".join(pair for pair in _PAIRED_MARKS if _unpaired(source, pair) != _unpaired(output, pair))
+    if "：“" in source and "“" not in output:
+        wrong += "“”"
+    if not wrong:
         return output
-    output = "".join(character for offset, character in enumerate(output) if offset not in present)
-    bare = output
-    for offset in reversed(wanted):
-        mark = source[offset]
-        if mark in _OPENER_OF and not any(map(str.isalnum, source[offset:])):
-            place = len(bare)
-        elif source[offset - 1 : offset] == "：" and "：" in bare:
-            colons = [match.end() for match in re.finditer("：", bare)]
-            place = colons[min(source.count("：", 0, offset), len(colons)) - 1]
-        else:
-            place = corresponding_offset(source, offset, bare)
-        output = output[:place] + mark + output[place:]
-    if [output[offset] for offset in _unpaired(output)] == [source[offset] for offset in wanted]:
-        return output
-    # The places came out in another order than the marks have, so let them stand at the ends.
-    marks = [source[offset] for offset in wanted]
-    closers = "".join(mark for mark in marks if mark in _OPENER_OF)
-    return bare + closers + "".join(mark for mark in marks if mark not in _OPENER_OF)
+    # Take out all marks of a kind that went wrong, and put in the source's.
+    bare = "".join(character for character in output if character not in wrong)
+    parts, done = [], 0
+    for offset, mark in enumerate(source):
+        if mark in wrong:
+            place = max(done, _place_of_mark(source, offset, bare))
+            parts += [bare[done:place], mark]
+            done = place
+    return "".join(parts) + bare[done:]
+
+
+def _place_of_mark(source: str, offset: int, output: str) -> int:
+    if not source[offset:].strip(_TRAILING_QUOTES):
+        return len(output)
+    colons = [colon.end() for colon in re.finditer("：", output)]
+    if source[offset - 1 : offset] == "：" and colons:
+        return colons[min(source.count("：", 0, offset), len(colons)) - 1]
+    return corresponding_offset(source, offset, output)
 
 
 def match_ending(source: str, output: str) -> str:
@@ -99,4 +95,6 @@ def write_days(output: str, dates: Sequence[Date]) -> str:
         waiting.remove(date)
         return f"{write_day(date.day)}（{date.ganzhi}）" if date.day else match[0]
 
-    return re.sub(f"({GANZHI.pattern})(?![年岁歲])(?:朔日?(?![方州])|初一日?|日(?![有食蚀蝕]))?", write, output)
+    return re.sub(
+        f"({GANZHI.pattern})(?![年岁歲])(?:朔日?(?![方州])|初一日?|日(?![有食蚀蝕]))?", write, output
+    )

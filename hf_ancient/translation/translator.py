@@ -90,7 +90,9 @@ class Translator:
             if value not in choices:
                 raise InputError(f"{name} can't be {value!r}; choose from {', '.join(choices)}")
         target = self.target_language(to)
-        options: dict[str, Any] = {"scored": scored, "on_progress": on_progress} | ({"num_beams": beams} if beams else {})
+        options: dict[str, Any] = {"scored": scored, "on_progress": on_progress} | (
+            {"num_beams": beams} if beams else {}
+        )
         if self.is_own:
             options["decoder_start_token_id"] = self.model.config.start_token_id(target)
             options |= getattr(self.model.generation_config, "by_direction", {}).get(target, {})
@@ -117,11 +119,18 @@ class Translator:
         tracker = DateTracker(year)
         if target == ANCIENT:
             return ChineseReader(MODERN, self._masker, script)
-        return ChineseReader(ANCIENT, self._masker, script, self._punctuator, tracker if dates == "resolve" else None)
+        return ChineseReader(
+            ANCIENT, self._masker, script, self._punctuator, tracker if dates == "resolve" else None
+        )
 
     def _translate(self, lines: list[list[Sentence]], options: dict[str, Any]) -> Iterator[Line]:
-        wanted = [piece.masked for line in lines for sentence in line for piece in sentence.pieces if piece.masked]
+        wanted = [
+            piece.masked for line in lines for sentence in line for piece in sentence.pieces if piece.masked
+        ]
         distinct = list(dict.fromkeys(wanted))
         found = dict(zip(distinct, generate(self.model, self.tokenizer, distinct, **options), strict=True))
         for line in lines:
-            yield [sentence.finish([found[piece.masked] for piece in sentence.pieces if piece.masked]) for sentence in line]
+            yield [
+                sentence.finish([found[piece.masked] for piece in sentence.pieces if piece.masked])
+                for sentence in line
+            ]

@@ -1,0 +1,168 @@
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import psutil
+import pytest
+from gradio_client import Client, handle_file
+from gradio_client.exceptions import AppError
+from playwright.sync_api import expect, sync_playwright
+
+from hf_ancient.demo.limits import MAX_ALIGNED, MAX_TRANSLATED
+from hf_ancient.formats.exports import EXPORT_SUFFIXES
+from tests.samples import ANCIENT, MODERN, PAIRS, ROOT
+
+HOSTILE = '<img src=x onerror="document.title=1">'
+expect.set_options(timeout=60_000)
+
+
+@contextmanager
+def running(*arguments):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    with subprocess.Popen(
+        [sys.executable, *arguments], env=os.environ | {"GRADIO_SERVER_PORT": str(port)}
+    ) as process:
+        try:
+            while not (
+                listening := [
+                    c.laddr for c in psutil.Process(process.pid).net_connections() if c.status == "LISTEN"
+                ]
+            ):
+                assert process.poll() is None
+                time.sleep(0.2)
+            assert listening == [("127.0.0.1", port)]
+            time.sleep(2)  # Gradio listens a moment before its queue runs.
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            process.kill()
+
+
+@pytest.fixture(scope="module")
+def address():
+    with running("-m", "hf_ancient", "demo") as address:
+        yield address
+
+
+@pytest.fixture
+def page(address):
+    """At a phone's width."""
+    if not (chromium := shutil.which("chromium")):
+        assert not os.environ.get("CI"), "CI must install chromium"
+        pytest.skip("chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page(
+            viewport={"width": 375, "height": 800}
+        )
+        page.route(lambda url: not url.startswith(address), lambda route: route.abort())
+        page.goto(address)
+        yield page
+        assert page.title() == "hf_ancient"
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_translating_in_a_browser(page):
+    page.get_by_role("button", name="六月辛卯").click()
+    page.wait_for_function("document.querySelector('#text textarea').value.includes('辛卯')")
+    page.click("#translate")
+    expect(page.locator("#translation td .day")).to_have_text("十二日（辛卯）")
+    expect(page.locator("#translation td mark").first).to_be_visible()
+    page.get_by_text("Attention picture").click()
+    page.click("#draw")
+    expect(page.locator("#picture tr").first).to_contain_text("章和二年")
+
+    page.fill("#text textarea", f"甲子，王得{HOSTILE}而还。")
+    page.click("#translate")
+    expect(page.locator("#translation")).to_contain_text(HOSTILE)
+    expect(page.locator("#translation .flag").last).to_contain_text("date left alone")
+
+
+def test_aligning_and_correcting_in_a_browser(page, tmp_path):
+    page.get_by_role("tab", name="Align").click()
+    (tmp_path / "modern.txt").write_text(MODERN, encoding="utf-8")
+    page.fill("#ancient textarea", ANCIENT + HOSTILE)
+    with page.expect_file_chooser() as chooser:
+        page.click("#upload-modern")
+    chooser.value.set_files(tmp_path / "modern.txt")
+    expect(page.locator("#modern textarea")).to_have_value(MODERN)
+    page.click("#align")
+    rows = page.locator("#alignment tr")
+    expect(rows).to_have_count(10)
+    expect(rows.nth(1)).to_contain_text(HOSTILE)
+    page.click("#merge")
+    expect(rows).to_have_count(9)
+    page.fill("#row input", "2")
+    page.click("#unpair")
+    expect(rows).to_have_count(10)
+    page.click("#export")
+    with page.expect_download() as download:
+        page.locator("#download a").click()
+    beads = [json.loads(line) for line in download.value.path().read_bytes().splitlines()]
+    assert [(bead["ancient_ids"], bead["modern_ids"]) for bead in beads[:3]] == [
+        ([0, 1], [0, 1]),
+        ([2], []),
+        ([], [2]),
+    ]
+
+
+def test_punctuating_in_a_browser(page):
+    page.get_by_role("tab", name="Punctuate").click()
+    page.fill("#bare textarea", "陈胜者阳城人也字涉")
+    page.click("#punctuate")
+    expect(page.locator("#punctuated textarea")).to_have_value(PAIRS[0][0])
+
+
+def test_every_format_downloads(address):
+    client = Client(address, verbose=False)
+    assert client.config["analytics_enabled"] is False
+    client.predict(ANCIENT, MODERN, True, api_name="/align")
+    for suffix in EXPORT_SUFFIXES:
+        path = client.predict(suffix, api_name="/export")["value"]
+        assert path.endswith(suffix) and os.path.getsize(path) > 300
+
+
+def test_limits_hold_for_api_calls(address, tmp_path):
+    client = Client(address, verbose=False)
+    (tmp_path / "long.txt").write_text("a" * (MAX_ALIGNED + 1))
+    (tmp_path / "huge.txt").write_text("a" * 4_000_000)
+    for name, arguments in {
+        "/translate": ("王" * (MAX_TRANSLATED + 1), "zh", ""),
+        "/punctuate": ("王" * (MAX_TRANSLATED + 1),),
+        "/align": ("王", "王" * (MAX_ALIGNED + 1), True),
+        "/read_ancient": (handle_file(tmp_path / "long.txt"), "utf-8"),
+    }.items():
+        with pytest.raises(AppError, match="limit"):
+            client.predict(*arguments, api_name=name)
+    # Without the size in its copy of the settings, the client leaves the check to the server.
+    client.config["max_file_size"] = None
+    with pytest.raises(Exception, match="413"):
+        client.predict(handle_file(tmp_path / "huge.txt"), "utf-8", api_name="/read_ancient")
+    with pytest.raises(AppError, match="&lt;b&gt;"):
+        client.predict("王至。", "zh", "<b>", api_name="/translate")
+
+
+def test_twenty_clients_at_once_get_their_own_answers(address):
+    def ask(number):
+        client = Client(address, verbose=False)
+        client.predict(f"王得{number}钱。", f"大王得到{number}个钱。", True, api_name="/align")
+        translation = client.predict(f"王得{number}钱。", "zh", "", api_name="/translate")
+        with open(client.predict(".tsv", api_name="/export")["value"], encoding="utf-8") as export:
+            return translation.count(str(number)), export.read().count(str(number))
+
+    with ThreadPoolExecutor(20) as pool:
+        assert list(pool.map(ask, range(7000, 7020))) == [(2, 2)] * 20
+
+
+def test_the_space_serves_another_model(finnish_model, monkeypatch):
+    monkeypatch.setenv("HF_ANCIENT_MODEL", str(finnish_model))
+    with running(ROOT / "spaces_app/app.py") as address:
+        assert "Good night." in Client(address, verbose=False).predict(
+            "Hyvää yötä.", "en", "", api_name="/translate"
+        )

@@ -1,0 +1,109 @@
+"""The package as a whole: its layers, its installed form, and its manual."""
+
+import ast
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.samples import PAIRS, ROOT, invented_passage, write_pairs
+
+LAYERS = [
+    "errors",
+    "text",
+    "alignment",
+    "formats",
+    "corpus",
+    "models",
+    "metrics",
+    "translation",
+    "training",
+    "hub",
+    "demo",
+    "cli",
+]
+
+
+def test_a_layer_imports_only_those_before_it():
+    for path in (ROOT / "hf_ancient").glob("*/*.py"):
+        nodes = [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.ImportFrom)]
+        used = {node.module.split(".")[0] for node in nodes if node.level == 2 and node.module}
+        allowed = [] if path.parent.name == "models" else LAYERS[: LAYERS.index(path.parent.name)]
+        assert used <= set(allowed), path
+
+
+def test_help_and_aligning_load_no_heavy_library():
+    script = (
+        "import sys, hf_ancient, hf_ancient.cli.main as cli, hf_ancient.formats.exports; cli.build_parser();"
+        "hf_ancient.align('王至。', '大王到了。'); print(sorted({'torch', 'transformers', 'datasets'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize("way", ["wheel", "git"])
+def test_installed_elsewhere_it_translates_and_aligns_offline(tmp_path, way):
+    source, site = tmp_path / "source", tmp_path / "site"
+    shutil.copytree(ROOT / "hf_ancient", source / "hf_ancient", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(ROOT / name, source)
+    pip, offline = [sys.executable, "-m", "pip", "-q"], ["--no-deps", "--no-index", "--no-build-isolation"]
+    if way == "wheel":
+        subprocess.run([*pip, "wheel", *offline, source, "-w", tmp_path], check=True)
+        (package,) = tmp_path.glob("*.whl")
+    else:
+        for step in (
+            ["init"],
+            ["add", "."],
+            ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "-m", "test"],
+        ):
+            subprocess.run(["git", *step], cwd=source, check=True, capture_output=True)
+        package = f"git+{source.as_uri()}"
+    subprocess.run([*pip, "install", *offline, "--target", site, package], check=True)
+
+    def run(*arguments):
+        return subprocess.check_output(
+            [sys.executable, *arguments], cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, text=True
+        )
+
+    assert run("-c", "import hf_ancient; print(hf_ancient.__file__)").startswith(str(site))
+    assert "太子听" in run(site / "bin/hf-ancient", "translate", "太子闻之，大怒。")
+    texts = (site / f"hf_ancient/examples/{name}.txt" for name in ("ancient", "modern"))
+    assert len(run(site / "bin/hf-ancient", "align", *texts).splitlines()) == 5
+
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+_EXAMPLE = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if _EXAMPLE.search(page.read_text("utf-8"))], ids=lambda page: page.name
+)
+def test_the_manuals_examples_run_and_print_what_it_says(command, page, tmp_path, monkeypatch, capsys):
+    """`console` and `python` blocks run, in order. `sh` blocks need the network, a GPU or hours."""
+
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "hf_ancient/examples", "hf_ancient/examples")
+    write_pairs(tmp_path / "passages.jsonl", [*PAIRS, invented_passage(3)])
+    for name in ("pairs.jsonl", "test.jsonl"):
+        write_pairs(tmp_path / name, PAIRS)
+    (tmp_path / "output.txt").write_text("".join(ancient + "\n" for ancient, _ in PAIRS), encoding="utf-8")
+    names = {}
+    for language, block in _EXAMPLE.findall(page.read_text(encoding="utf-8")):
+        if language == "python":
+            capsys.readouterr()
+            exec(block, names)
+            printed = capsys.readouterr().out
+            assert [
+                line for line in re.findall("^# → (.*)", block, re.MULTILINE) if line not in printed
+            ] == []
+            continue
+        for line, shown in re.findall(
+            r"^\$ hf-ancient (.*)\n((?:[^$].*\n)*)", block.replace("\\\n", ""), re.MULTILINE
+        ):
+            result = command(*shlex.split(line))
+            assert result.status == 0, result.err
+            assert result.out == shown or not shown

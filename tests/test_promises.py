@@ -1,0 +1,57 @@
+"""What a release stored must open, and what it offered must stay. Never rewrite anything under released/."""
+
+import inspect
+import json
+import pkgutil
+
+import pytest
+import torch
+from datasets import load_dataset
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+import hf_ancient
+import hf_ancient.models
+from hf_ancient.formats.parallel import ParallelData
+from tests.samples import PAIRS, ROOT, TINY
+
+RELEASES = sorted((ROOT / "tests/released").iterdir())
+pytestmark = pytest.mark.parametrize("release", RELEASES, ids=[release.name for release in RELEASES])
+
+
+def expected(release, key):
+    return json.loads((release / "expected.json").read_bytes())[key]
+
+
+@pytest.mark.parametrize("architecture", TINY)
+def test_checkpoints_give_what_they_gave(command, release, architecture, tmp_path):
+    folder, then = release / architecture, expected(release, architecture)
+    model, tokenizer = AutoModelForSeq2SeqLM.from_pretrained(folder), AutoTokenizer.from_pretrained(folder)
+    inputs = tokenizer(then["source"], text_target=then["target"], return_tensors="pt")
+    assert inputs["input_ids"][0].tolist() == then["input_ids"]
+    with torch.no_grad():
+        assert model(**inputs).loss.item() == pytest.approx(then["loss"], rel=1e-3)
+    assert (
+        command(
+            "train", release / "alignment.jsonl", "-o", tmp_path, "--from", folder, "--max-steps", 1
+        ).status
+        == 0
+    )
+
+
+def test_the_corpus_and_the_alignment_open_whole(release):
+    (split,) = load_dataset(str(release / "corpus")).values()
+    assert [(row["translation"]["lzh"], row["translation"]["zh"]) for row in split] == PAIRS
+    for name in ("corpus", "alignment.jsonl"):
+        assert [pair[:2] for pair in ParallelData([release / name]).read("train")] == PAIRS
+
+
+def test_functions_and_classes_keep_their_arguments(release):
+    for name, arguments in expected(release, "arguments").items():
+        now = list(inspect.signature(pkgutil.resolve_name(name)).parameters)
+        assert now[: len(arguments)] == arguments, name
+    assert set(expected(release, "exports")) <= set(hf_ancient.__all__)
+
+
+def test_commands_keep_their_flags(command, release):
+    for name, flags in expected(release, "flags").items():
+        assert set(flags) <= set(command(name, "--help").out.replace(",", " ").split()), name

@@ -1,0 +1,79 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from hf_ancient.formats.pair import Pair
+from hf_ancient.text.script import STAND_INS
+from hf_ancient.training.batching import BatchStream, LengthBuckets
+from hf_ancient.training.cleaning import select_pairs
+from hf_ancient.training.grounding import ground
+from hf_ancient.training.noise import add_noise
+from hf_ancient.training.recipes import Recipe
+from tests.samples import ANCIENT, MODERN, PAIRS
+
+
+@pytest.mark.parametrize(
+    ("pair", "reason"),
+    [
+        (Pair(*PAIRS[0], confidence=0.6), "doubtful"),
+        (Pair(PAIRS[3][0], PAIRS[3][0]), "repeats"),
+        (Pair(PAIRS[3][0], "秦二世元年七月。"), "cut short"),
+        (Pair("王至。", MODERN), "too long"),
+        (Pair("将军王𠮷至。", "将军王到了。"), "rare character"),
+        (Pair("乙未，大雨。", "这天下了大雨。"), "干支"),
+        (Pair(ANCIENT * 3, MODERN * 3), "over 256"),
+    ],
+)
+def test_bad_pairs_are_left_out_and_counted(pair, reason):
+    data = select_pairs([pair, Pair("六月辛卯，王薨。", "六月十二日，王去世.")], Recipe(), classical=True)
+    assert data.table.to_pylist() == [{"source": "六月辛卯，王薨。", "target": "六月辛卯，王去世。"}]
+    assert [count for name, count in data.dropped.items() if reason in name] == [1]
+
+
+def test_other_languages_get_no_chinese_handling():
+    data = select_pairs([Pair('"Hyvää yötä, rakas!"', "Night!")], Recipe(), classical=False)
+    assert data.table.to_pylist() == [{"source": '"Hyvää yötä, rakas!"', "target": "Night!"}]
+
+
+@pytest.mark.parametrize(
+    ("ancient", "modern", "grounded"),
+    [
+        ("帝从之。", "宋仁宗皇帝听从了。", "皇帝听从了。"),
+        ("上问太宗事。", "宪宗询问太宗的事。", "皇上询问太宗的事。"),
+        ("三年卒。", "太和三年去世。", "三年去世。"),
+        ("三年卒。", "过了三年去世。", "过了三年去世。"),
+        ("庚辰，封功臣。", "正月庚辰，分封功臣。", "庚辰，分封功臣。"),
+    ],
+)
+def test_what_the_sentence_does_not_say_is_taken_out(ancient, modern, grounded):
+    assert ground(ancient, modern) == grounded
+
+
+def test_noise_plants_the_same_text_on_both_sides():
+    rng = random.Random(0)
+    noisy = [pair for _ in range(300) for pair in add_noise(PAIRS, rng)]
+    planted = [tuple(set(side) - set(ANCIENT + MODERN) for side in pair) for pair in noisy]
+    assert all(source == target for source, target in planted)
+    assert any(source & set(STAND_INS) for source, _ in planted)
+    assert any("。" not in source for source, _ in noisy)
+
+
+@pytest.mark.parametrize("recipe", [Recipe(batch_tokens=300), replace(Recipe(), batch_pairs=64)])
+def test_each_epoch_has_every_row_once_in_a_new_order(recipe):
+    buckets = LengthBuckets(list(np.random.default_rng(0).integers(1, 90, (2, 1000))), recipe, [0])
+    first, second = (
+        np.concatenate([buckets.rows(epoch * len(buckets) + at) for at in range(len(buckets))])
+        for epoch in (0, 1)
+    )
+    assert sorted(first) == sorted(second) == list(range(1000))
+    assert list(first) != list(second)
+
+
+def test_tasks_take_turns_by_their_shares_and_skip_no_batch():
+    shares = {(lambda index, _: ("often", index)): 0.75, (lambda index, _: ("seldom", index)): 0.25}
+    stream = BatchStream(shares, 0, 0, 400)
+    seldom = [index for name, index in map(stream.__getitem__, range(400)) if name == "seldom"]
+    assert seldom == list(range(len(seldom)))
+    assert len(seldom) == pytest.approx(100, abs=4)

@@ -1,0 +1,77 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hf_ancient.text.dates import Date
+from hf_ancient.text.script import STAND_INS
+from hf_ancient.translation import repairs
+from hf_ancient.translation.decoding import Hypothesis
+from hf_ancient.translation.masking import Masker, unmask
+from hf_ancient.translation.sentence import Piece, Sentence
+
+QUOTED = st.text("王曰：。“”‘’《》", max_size=12)
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "stopped"),
+    [
+        ("王至。", "大王到了到了到了到了", "大王到了"),
+        ("善哉善哉善哉！", "好啊好啊好啊！", "好啊好啊好啊！"),
+        ("善哉善哉善哉！", "好啊" * 20, "好啊好啊好啊"),
+        ("渐盛。", "渐渐兴盛。", "渐渐兴盛。"),
+    ],
+)
+def test_loops(source, output, stopped):
+    assert repairs.stop_loops(source, output) == stopped
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "matched"),
+    [
+        ("王曰：“可。”", "大王说：“可以。", "大王说：“可以。”"),
+        ("王曰：“可。", "大王说：“可以。”", "大王说：“可以。"),
+        ("王曰：“可。", "大王说：可以。", "大王说：“可以。"),
+        ("勿疑。”", "不要怀疑。", "不要怀疑。”"),
+        ("遂行。", "于是出发。”", "于是出发。"),
+    ],
+)
+def test_quotes(source, output, matched):
+    assert repairs.match_quotes(source, output) == matched
+
+
+@given(QUOTED, QUOTED)
+def test_output_leaves_open_what_the_source_does(source, output):
+    matched = repairs.match_quotes(source, output)
+    for opener, closer in ("“”", "‘’", "《》"):
+        assert matched.count(opener) - matched.count(closer) == source.count(opener) - source.count(closer)
+
+
+def test_a_piece_ends_as_its_source_does():
+    assert repairs.match_ending("王至，", "大王到了。") == "大王到了，"
+    assert repairs.match_ending("何也。”", "为什么？”") == "为什么？”"
+
+
+@pytest.mark.parametrize("output", ["辛卯，王去世。", "十九日，王去世。", "王去世。"])
+def test_a_day_is_never_the_models_guess(output):
+    assert repairs.keep_days("辛卯，王薨。", output) == "辛卯，王去世。"
+
+
+def test_only_resolved_days_are_written():
+    dates = [Date("庚辰", 90, 6, False, 1), Date("甲子"), Date("辛卯", 90, 6, False, 12)]
+    assert repairs.write_days("庚辰朔，甲子日，辛卯日。", dates) == "初一（庚辰），甲子日，十二日（辛卯）。"
+
+
+@pytest.mark.parametrize("output", ["将军{0}守城{1}天。", "将军守城{1}{1}天。", "{2}将军{0}守城天。"])
+def test_hidden_text_comes_back_once(output):
+    masked, hidden = Masker("将军守城日" + STAND_INS).mask("將軍𠮷䶮守城 30 日。")
+    assert masked == "将军{}守城{}日。".format(*STAND_INS)
+    assert unmask(masked, output.format(*STAND_INS), hidden) == "将军𠮷䶮守城 30 天。"
+
+
+@pytest.mark.parametrize(
+    ("output", "flag"), [("", "untranslated"), ("到。", "too_short"), ("大王到了郢都" + "下雨" * 9, "loop")]
+)
+def test_flags(output, flag):
+    source = "王至郢，大雨三日。"
+    sentence = Sentence(source, 1, [Piece("", source, original=source)], (False, False), shortest=0.8)
+    assert sentence.finish([Hypothesis(output)]).flags == (flag,)
