@@ -36,7 +36,7 @@ class Band:
 def band_round_anchors(ancient: Side, modern: Side) -> tuple[Band, np.ndarray, np.ndarray]:
     """Also return the anchors' rows and columns."""
     height, width = len(ancient), len(modern)
-    rows, columns = find_anchors(ancient, modern, 2, 2)
+    rows, columns = find_anchors(ancient, modern, 2, min_votes=2)
     if height * width <= _WHOLE_GRID:
         return Band(np.zeros(height + 1, int), np.full(height + 1, width)), rows, columns
 

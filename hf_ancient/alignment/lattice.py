@@ -14,9 +14,9 @@ from .side import Side
 
 PAIR, GAP, LONG_GAP_START, LONG_GAP_AT_END, LONG_GAP_STEP, FREE = range(6)
 MERGES = np.array([*((1, k) for k in range(2, 10)), *((k, 1) for k in range(2, 7)), (2, 2), (2, 3), (3, 2)])
-_MAX_REGRET = 10.0
+_MAX_REGRET = 6.0
 _MAX_RATIO_DEVIATION = 4.0
-_HOPELESS = -16.0
+_HOPELESS = -10.0
 
 
 class Edges(NamedTuple):

@@ -8,14 +8,15 @@ from functools import cache
 import numpy as np
 
 from ..text.script import folding
-from ..text.sentences import BRACKETED, NOTE_MARK
+from ..text.sentences import BRACKETED
 
 # Words that translators nearly always replace, each group led by its modern form (a model-written list).
 # Counting them as shared is what places short sentences that have no character in common.
 _SYNONYMS = """说曰云谓 到至 回还归返 就乃遂则即 我吾余予朕 你汝尔卿您 这此斯兹 都皆咸悉 想欲 不弗勿毋未莫非 没无
 天日 年岁 死卒薨崩 吃食 喝饮 听闻 看视观 很甚 和与 离去 如若 么何奚 吗乎哉邪耶呢 打击伐 派遣 杀斩诛弑
 进入 住居 叫号 又复再 从自 在于 给赐 怕恐惧畏 病疾 答对 谁孰 晚夕暮 早旦晨 走行 好善 跟随 兵军"""
-_IGNORED = re.compile(f"{NOTE_MARK}|{BRACKETED}")
+_IGNORED = re.compile(BRACKETED)
+_OPENING_BRACKETS = "(（[［【〔"
 _COMPARED = ((0x30, 0x3A), (0x41, 0x5B), (0x61, 0x7B), (0x3400, 0xA000), (0xE000, 0xFB00), (0x20000, 0x323B0))
 # Marks get codes below those of any word. Within sentences they are all compared as BREAK.
 STOP, QUESTION, PAUSE, QUOTED = 1, 2, 3, 4
@@ -44,7 +45,9 @@ def code_points(text: str) -> np.ndarray:
 
 def comparison_codes(text: str) -> np.ndarray:
     """A code for each character of `text`; 0 for spaces, note marks and glosses in brackets."""
-    return _comparison_codes()[code_points(_IGNORED.sub(lambda match: " " * len(match[0]), text))]
+    if any(bracket in text for bracket in _OPENING_BRACKETS):
+        text = _IGNORED.sub(lambda match: " " * len(match[0]), text)
+    return _comparison_codes()[code_points(text)]
 
 
 @dataclass

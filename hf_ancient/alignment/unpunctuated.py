@@ -15,7 +15,9 @@ from .side import BREAK, Side, build_side, comparison_codes
 _LONGEST_BARE_RUN = 40
 _LONGEST_SENTENCE = 400
 _MARK = re.compile("[，。！？；,!?;]")
-_FINAL_PARTICLES = "也矣焉乎哉耳欤耶邪之"
+_FINAL_PARTICLES, _OPENING_WORDS = (
+    set(map(chr, comparison_codes(words))) for words in ("也矣焉乎耳欤之", "故夫今乃于是若且然及初既后子")
+)
 _STRETCH = 24
 
 
@@ -88,7 +90,12 @@ def _matching_cuts(text: str, guide: Side) -> list[int]:
         share = (end - there[after - 1] - 0.5) / (there[after] - there[after - 1])
         ideal = first + share * (last - first)
         places = range(max(first, int(ideal) - 3), min(last, int(ideal) + 4) + 1)
-        cuts.append(
-            min(places, key=lambda cut: abs(cut - ideal) - 3 * (text[cut - 1 : cut] in _FINAL_PARTICLES))
-        )
+        cuts.append(min((abs(cut - ideal) - _boundary_signs(text, cut), cut) for cut in places)[1])
     return cuts
+
+
+def _boundary_signs(text: str, cut: int) -> float:
+    before, after = text[cut - 1 : cut], text[cut : cut + 1]
+    return (
+        3 * (before in _FINAL_PARTICLES) + 1.5 * (after in _OPENING_WORDS) - 3 * (after in _FINAL_PARTICLES)
+    )

@@ -32,7 +32,9 @@ def _table(header: tuple[str, ...], rows: Iterable[tuple[Any, ...]]) -> str:
     return "\n".join(f"| {' | '.join(map(cell, line))} |" for line in lines)
 
 
-def dataset_card(tag: str, method: str, terms: str | None, split_sizes: Mapping[str, int], tally: Tally) -> str:
+def dataset_card(
+    tag: str, method: str, terms: str | None, split_sizes: Mapping[str, int], tally: Tally
+) -> str:
     files = [{"split": split, "path": f"data/{split}-{tag}-*"} for split in split_sizes]
     metadata = DatasetCardData(
         language=["lzh", "zh"],

@@ -20,6 +20,7 @@ _FLASHBACK = re.compile(r"\W*(?:初，|先是|始，|昔|往者|曩者|前此|�
 _CLAUSE_START = re.compile(r"(?:^|[，。；！？\s])[^\w，、]*(?:至|及)?$")
 # Within so many years of the running date, a repeated era name means the near one.
 _NEAR = 80
+_MONTHS_OF_PROOF = 4
 
 
 @dataclass(frozen=True)
@@ -79,12 +80,14 @@ class _Position:
     Attributes:
         suspended: A day didn't fit, so the month isn't trusted until the text names one.
         misfits: How many months in a row opened with a day that didn't fit.
+        unproven: How many more months must fit before a year found by elimination is believed.
     """
 
     readings: list[Reading]
     month: Month | None = None
     suspended: bool = False
     misfits: int = 0
+    unproven: int = 0
 
     def enter_year(self, match: re.Match[str]) -> None:
         if match["next"]:
@@ -95,9 +98,16 @@ class _Position:
             same_dynasty = [
                 new for new in near if any(new.era.dynasty == old.era.dynasty for old in self.readings)
             ]
-            readings = same_dynasty or near or named
+            readings, self.unproven = same_dynasty or near or named, 0
         else:
-            readings = [new for old in self.readings for new in _later_year(old, read_number(match["year"]))]
+            number = read_number(match["year"])
+            readings = [new for old in self.readings for new in _later_year(old, number)]
+            if not readings:
+                # It may be that year of any era. Each day that follows rules out about half of them.
+                readings = [
+                    Reading(era, era.first_year + number - 1) for era in eras() if number <= era.years
+                ]
+                self.unproven = _MONTHS_OF_PROOF
         self.readings, self.month, self.suspended, self.misfits = readings, None, False, 0
 
     def enter_month(self, match: re.Match[str]) -> None:
@@ -133,13 +143,16 @@ class _Position:
         if not fitting:
             self.suspended = True
             self.misfits += bool(match["month"])
-            if self.misfits >= 2:
+            if self.misfits >= 2 or (self.unproven and self.misfits):
                 self.readings = []
             return Date(name)
         self.readings, self.misfits = list(fitting), 0
         if len(set(fitting.values())) > 1:
             return Date(name)
         years = {year if year > 0 else year - 1 for _, year in fitting}
+        if self.unproven:
+            self.unproven -= len(years) == 1 and bool(match["month"])
+            return Date(name)
         return Date(name, years.pop() if len(years) == 1 else None, *self.month, fitting[self.readings[0]])
 
 

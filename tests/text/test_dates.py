@@ -1,8 +1,9 @@
 import pytest
 
 from hf_ancient import InputError
+from hf_ancient.text.calendar import Month, day_of_month
 from hf_ancient.text.dates import Date, DateTracker
-from hf_ancient.text.sexagenary import read_number, restore_days, write_day
+from hf_ancient.text.sexagenary import CYCLE, read_number, restore_days, write_day
 
 
 def days(text, year=None):
@@ -87,3 +88,16 @@ def test_day_numbers():
 )
 def test_a_translators_day_number_is_turned_back(ancient, modern, restored):
     assert restore_days(ancient, modern) == restored
+
+
+def test_annals_that_name_no_era_are_dated_once_only_one_year_fits_their_days():
+    numerals = ["正", *"二三四五六七八九十", "十一", "十二"]
+    text = ""
+    for name, year in (("二", 90), ("三", 91)):
+        text += f"{name}年，大赦。"
+        for month, numeral in enumerate(numerals, 1):
+            named = {day_of_month(1, year, Month(month, False), index): CYCLE[index] for index in range(60)}
+            text += f"{numeral}月{named[2]}，雨。{named[28]}，晴。"
+    dates = [date for _, date in DateTracker().read(text)]
+    assert dates[0].day is None
+    assert [(date.year, date.day) for date in dates[-2:]] == [(91, 2), (91, 28)]
