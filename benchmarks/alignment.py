@@ -41,9 +41,7 @@ def verdicts(documents: list[Document]) -> tuple[np.ndarray, np.ndarray]:
     """Each pair's confidence and whether it is right, least confident first."""
     found = []
     for document in documents:
-        pairs = [
-            bead for bead in align_quietly(document["source"], document["target"]) if all(indices([bead])[0])
-        ]
+        pairs = [bead for bead in align_quietly(document["source"], document["target"]) if all(indices([bead])[0])]
         judged = judge(indices(pairs), document["gold"])
         found += [(bead.confidence, verdict is not None) for bead, verdict in zip(pairs, judged, strict=True)]
     confidence, right = np.array(sorted(found, key=lambda item: item[0] or 0)).T
@@ -75,16 +73,10 @@ def confidence_tables(clean: list[Document], gaps: list[Document]) -> None:
         ],
     )
     sure, right = np.append(sure, gap_sure), np.append(right, gap_right)
-    bins = [
-        (low, high, (sure > low) & (sure <= high))
-        for low, high in pairwise((0, 0.5, 0.7, 0.85, 0.95, 0.99, 1))
-    ]
+    bins = [(low, high, (sure > low) & (sure <= high)) for low, high in pairwise((0, 0.5, 0.7, 0.85, 0.95, 0.99, 1))]
     print_table(
         ["Confidence", "Pairs", "Mean", "Share right"],
-        [
-            [f"{low} to {high}", inside.sum(), sure[inside].mean(), right[inside].mean()]
-            for low, high, inside in bins
-        ],
+        [[f"{low} to {high}", inside.sum(), sure[inside].mean(), right[inside].mean()] for low, high, inside in bins],
     )
 
 
@@ -103,11 +95,7 @@ def recall(documents: list[Document], run: Callable[[list[tuple[str, str]]], lis
     hits = total = 0
     for document in documents:
         wanted = gold_texts(document)
-        found = [
-            (wording(bead.ancient), wording(bead.modern))
-            for bead in run(wanted)
-            if bead.ancient and bead.modern
-        ]
+        found = [(wording(bead.ancient), wording(bead.modern)) for bead in run(wanted) if bead.ancient and bead.modern]
         runs = {
             joined
             for start in range(len(found))
@@ -124,12 +112,8 @@ def raw_text_table(clean: list[Document]) -> None:
 
     def interleave(pairs: list[tuple[str, str]]) -> list[Bead]:
         rng = random.Random(0)
-        paragraphs = [
-            map("".join, zip(*pairs[start : start + 3], strict=True)) for start in range(0, len(pairs), 3)
-        ]
-        return align_interleaved(
-            "\n".join(old if rng.random() < 0.1 else f"{old}\n{new}" for old, new in paragraphs)
-        )
+        paragraphs = [map("".join, zip(*pairs[start : start + 3], strict=True)) for start in range(0, len(pairs), 3)]
+        return align_interleaved("\n".join(old if rng.random() < 0.1 else f"{old}\n{new}" for old, new in paragraphs))
 
     cases = {
         "Two plain strings": sides(lambda old, new: (old, new)),

@@ -78,12 +78,8 @@ def main() -> None:
             for file, text in zip(files, one_document(data, sentences, unrelated), strict=True):
                 file.write_text(text, encoding="utf-8")
             rows.append([f"`align`, {name}", *run_command("align", *files)])
-        corpus = run_command(
-            "corpus", data / "classical/passages", "-o", Path(folder, "corpus"), "--num-proc", 2
-        )
-        print_table(
-            ["Command", "Seconds", "Peak MB"], [*rows, ["`corpus`, all passages, two processes", *corpus]]
-        )
+        corpus = run_command("corpus", data / "classical/passages", "-o", Path(folder, "corpus"), "--num-proc", 2)
+        print_table(["Command", "Seconds", "Peak MB"], [*rows, ["`corpus`, all passages, two processes", *corpus]])
 
 
 if __name__ == "__main__":

@@ -12,9 +12,7 @@ from hf_ancient.formats.records import field_choices, read_records
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument(
-        "data", type=Path, help="the folder with alignment/ and classical/; see docs/results.md"
-    )
+    parser.add_argument("data", type=Path, help="the folder with alignment/ and classical/; see docs/results.md")
     return parser
 
 

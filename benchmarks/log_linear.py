@@ -25,9 +25,7 @@ class Grid:
 
     def __init__(self, ancient: list[str], modern: list[str], ratio: float) -> None:
         self.size = len(ancient), len(modern)
-        alphabet = {
-            character: index for index, character in enumerate(set("".join(ancient)) & set("".join(modern)))
-        }
+        alphabet = {character: index for index, character in enumerate(set("".join(ancient)) & set("".join(modern)))}
         self.features = []
         for height, width in SHAPES:
             (old, old_length), (new, new_length) = (
@@ -52,8 +50,7 @@ class Grid:
 
     def total(self, path: list[Step]) -> np.ndarray:
         return sum(
-            np.append(self.features[shape][row, column], np.eye(len(SHAPES))[shape])
-            for row, column, shape in path
+            np.append(self.features[shape][row, column], np.eye(len(SHAPES))[shape]) for row, column, shape in path
         )  # type: ignore[return-value]
 
     def best_path(self, weights: np.ndarray) -> list[Step]:
@@ -70,11 +67,7 @@ class Grid:
         path: list[Step] = []
         row, column = self.size
         while row or column:
-            steps = [
-                (row - h, column - w, shape)
-                for shape, (h, w) in enumerate(SHAPES)
-                if h <= row and w <= column
-            ]
+            steps = [(row - h, column - w, shape) for shape, (h, w) in enumerate(SHAPES) if h <= row and w <= column]
             path.append(max(steps, key=lambda step: round(best[step[:2]] + scores[step[2]][step[:2]], 6)))
             row, column, _ = path[-1]
         return path[::-1]
@@ -116,7 +109,7 @@ def main() -> None:
     examples = [example for document in training for example in training_stretches(document, ratio)]
     grids = [Grid(document["source"], document["target"], ratio) for document in test]
 
-    systems = {}
+    systems: dict[str, Any] = {}
     for names in (names for size in (1, 2, 3) for names in combinations(GROUPS, size)):
         weights = train(examples, [index for name in names for index in GROUPS[name]])
         systems[", ".join(names)] = [
@@ -128,16 +121,12 @@ def main() -> None:
         ]
     for method in ("lcs", "default"):
         aligned = (align_quietly(document["source"], document["target"], method) for document in test)
-        systems[f"`{method}`"] = [
-            [[bead.ancient_ids, bead.modern_ids] for bead in beads] for beads in aligned
-        ]
+        systems[f"`{method}`"] = [[[bead.ancient_ids, bead.modern_ids] for bead in beads] for beads in aligned]
     gold = [document["gold"] for document in test]
     rows = []
     for (name, found), paper in zip(systems.items(), [*PAPER_F1, 99.4, ""], strict=True):
         predictions = [[list(map(list, bead)) for bead in beads] for beads in found]
-        rows.append(
-            [name, *AlignmentF1().compute(predictions=predictions, references=gold).values(), str(paper)]
-        )
+        rows.append([name, *AlignmentF1().compute(predictions=predictions, references=gold).values(), str(paper)])
     print_table(["Features or method", "Precision", "Recall", "Tiled F1", "The paper's F1"], rows)
 
 

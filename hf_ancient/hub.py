@@ -42,6 +42,4 @@ def push_to_hub(
             custom_object_save(model, staging, config=model.config)
             model.config.save_pretrained(staging)
         repo_id = api.create_repo(repo_id, private=private, exist_ok=True).repo_id
-        return api.upload_folder(
-            folder_path=staging, repo_id=repo_id, delete_patterns="model*.safetensors*"
-        ).commit_url
+        return api.upload_folder(folder_path=staging, repo_id=repo_id, delete_patterns="model*.safetensors*").commit_url

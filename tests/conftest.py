@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 # Before the libraries load: no test may reach the Hub or reuse a cache.
 _HOME = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-os.environ.update(
-    HF_HOME=_HOME.name, HF_HUB_OFFLINE="1", GRADIO_ANALYTICS_ENABLED="False", OMP_NUM_THREADS="1"
-)
+os.environ.update(HF_HOME=_HOME.name, HF_HUB_OFFLINE="1", GRADIO_ANALYTICS_ENABLED="False", OMP_NUM_THREADS="1")
 
 import pytest  # noqa: E402
 from hypothesis import HealthCheck, settings  # noqa: E402

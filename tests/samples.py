@@ -46,16 +46,12 @@ def invented_passage(count, seed=0):
 def toy_pairs(count, seed=0):
     """A task that a tiny model learns in seconds: copy the sentence, and write 曰 as 说道."""
     rng = random.Random(seed)
-    sources = (
-        "".join(rng.choices("天地玄黄宇宙洪荒日月盈昃曰", k=rng.randint(3, 6))) + "。" for _ in range(count)
-    )
+    sources = ("".join(rng.choices("天地玄黄宇宙洪荒日月盈昃曰", k=rng.randint(3, 6))) + "。" for _ in range(count))
     return [(source, source.replace("曰", "说道")) for source in sources]
 
 
 def write_records(path, records):
-    path.write_text(
-        "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records), encoding="utf-8"
-    )
+    path.write_text("".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records), encoding="utf-8")
     return path
 
 

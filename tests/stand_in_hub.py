@@ -48,21 +48,14 @@ def stand_in_hub(repositories):
             name, rest, files, commit = self.target()
             if rest.startswith("preupload"):
                 paths = (file["path"] for file in json.loads(body)["files"])
-                modes = {
-                    path: "lfs" if path.endswith((".safetensors", ".parquet")) else "regular"
-                    for path in paths
-                }
+                modes = {path: "lfs" if path.endswith((".safetensors", ".parquet")) else "regular" for path in paths}
                 return self.reply(
                     {"files": [{"path": p, "uploadMode": m, "shouldIgnore": False} for p, m in modes.items()]}
                 )
             if rest.endswith("batch"):
                 objects = json.loads(body)["objects"]
                 return self.reply(
-                    {
-                        "objects": [
-                            o | {"actions": {"upload": {"href": f"{root}/{o['oid']}"}}} for o in objects
-                        ]
-                    }
+                    {"objects": [o | {"actions": {"upload": {"href": f"{root}/{o['oid']}"}}} for o in objects]}
                 )
             if rest.startswith("paths-info"):
                 return self.reply([])
@@ -85,9 +78,7 @@ def stand_in_hub(repositories):
                     headers={"ETag": hashlib.sha1(files[path]).hexdigest(), "X-Repo-Commit": commit},
                 )
             if kind in ("", "revision"):
-                return self.reply(
-                    {"id": name, "sha": commit, "siblings": [{"rfilename": path} for path in files]}
-                )
+                return self.reply({"id": name, "sha": commit, "siblings": [{"rfilename": path} for path in files]})
             inside = [file for file in files if file.startswith(path)]
             if kind == "tree" and (inside or not path):
                 entries = [

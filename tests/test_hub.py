@@ -16,7 +16,8 @@ hf_ancient.push_to_hub(corpus, "me/corpus")
 hf_ancient.push_to_hub("default", "me/shipped")
 for kind in (AutoModelForSeq2SeqLM, AutoTokenizer):
     kind.from_pretrained(model).push_to_hub("me/stock")
-print(json.dumps([hf_ancient.translate("天曰地玄。", model=name) for name in ("me/model", "me/stock", "me/shipped", None)]))
+names = "me/model", "me/stock", "me/shipped", None
+print(json.dumps([hf_ancient.translate("天曰地玄。", model=name) for name in names]))
 """
 PULL = """
 import json, sys
@@ -27,7 +28,8 @@ outputs = []
 for name in ("me/model", "me/shipped"):
     tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=True)
     model = AutoModelForSeq2SeqLM.from_pretrained(name, trust_remote_code=True)
-    outputs += tokenizer.batch_decode(model.generate(**tokenizer("天曰地玄。", return_tensors="pt")), skip_special_tokens=True)
+    generated = model.generate(**tokenizer("天曰地玄。", return_tensors="pt"))
+    outputs += tokenizer.batch_decode(generated, skip_special_tokens=True)
 rows = [row["translation"] for split in load_dataset("me/corpus").values() for row in split]
 print(json.dumps([outputs, rows]))
 """
@@ -51,9 +53,7 @@ def test_what_is_pushed_loads_again_and_gives_the_same_results(command, toy_mode
 
         def run(*arguments):
             return json.loads(
-                subprocess.check_output(
-                    [sys.executable, "-c", *arguments], env=os.environ | settings, cwd=tmp_path
-                )
+                subprocess.check_output([sys.executable, "-c", *arguments], env=os.environ | settings, cwd=tmp_path)
             )
 
         model, stock, shipped, local = run(PUSH, toy_model, tmp_path / "corpus")

@@ -39,7 +39,8 @@ def test_a_layer_imports_only_those_before_it():
 def test_help_and_aligning_load_no_heavy_library():
     script = (
         "import sys, hf_ancient, hf_ancient.cli.main as cli, hf_ancient.formats.exports; cli.build_parser();"
-        "hf_ancient.align('王至。', '大王到了。'); print(sorted({'torch', 'transformers', 'datasets'} & set(sys.modules)))"
+        "hf_ancient.align('王至。', '大王到了。');"
+        "print(sorted({'torch', 'transformers', 'datasets'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
 
@@ -97,13 +98,9 @@ def test_the_manuals_examples_run_and_print_what_it_says(command, page, tmp_path
             capsys.readouterr()
             exec(block, names)
             printed = capsys.readouterr().out
-            assert [
-                line for line in re.findall("^# → (.*)", block, re.MULTILINE) if line not in printed
-            ] == []
+            assert [line for line in re.findall("^# → (.*)", block, re.MULTILINE) if line not in printed] == []
             continue
-        for line, shown in re.findall(
-            r"^\$ hf-ancient (.*)\n((?:[^$].*\n)*)", block.replace("\\\n", ""), re.MULTILINE
-        ):
+        for line, shown in re.findall(r"^\$ hf-ancient (.*)\n((?:[^$].*\n)*)", block.replace("\\\n", ""), re.MULTILINE):
             result = command(*shlex.split(line))
             assert result.status == 0, result.err
             assert result.out == shown or not shown

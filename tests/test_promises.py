@@ -30,12 +30,7 @@ def test_checkpoints_give_what_they_gave(command, release, architecture, tmp_pat
     assert inputs["input_ids"][0].tolist() == then["input_ids"]
     with torch.no_grad():
         assert model(**inputs).loss.item() == pytest.approx(then["loss"], rel=1e-3)
-    assert (
-        command(
-            "train", release / "alignment.jsonl", "-o", tmp_path, "--from", folder, "--max-steps", 1
-        ).status
-        == 0
-    )
+    assert command("train", release / "alignment.jsonl", "-o", tmp_path, "--from", folder, "--max-steps", 1).status == 0
 
 
 def test_the_corpus_and_the_alignment_open_whole(release):

@@ -6,6 +6,7 @@ Usage: python tools/fit_aligner.py FOLDER, where FOLDER holds clean.jsonl and ga
 import argparse
 import json
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -79,10 +80,7 @@ def loss(weights: np.ndarray, start: np.ndarray, examples: list[Example]) -> tup
 def fit(clean: list[Any], gaps: list[Any]) -> dict[str, float]:
     # The Shiji is paired sentence by sentence, the other books by passage.
     found = [example(doc["source"], doc["target"], doc["gold"], False) for doc in clean + gaps]
-    found += [
-        example(doc["source"][:60], other["target"][:60], [], False)
-        for doc, other in zip(clean, clean[1:], strict=False)
-    ]
+    found += [example(doc["source"][:60], other["target"][:60], [], False) for doc, other in pairwise(clean)]
     examples = [item for item in found if item]
     start = np.array([*PAIR_WEIGHTS.values(), *GAP_WEIGHTS.values()])
     scale = 1 / np.maximum(1, np.abs(np.concatenate([item.features for item in examples])).max(0)) ** 0.7

@@ -11,9 +11,7 @@ def _members(bead: IndexBead) -> _Members:
     return frozenset((side, index) for side in (0, 1) for index in bead[side])
 
 
-def judge(
-    predicted: Sequence[IndexBead], gold: Sequence[IndexBead], tiled: bool = True
-) -> list[_Members | None]:
+def judge(predicted: Sequence[IndexBead], gold: Sequence[IndexBead], tiled: bool = True) -> list[_Members | None]:
     """For each predicted pair, the gold pair that it equals or, if `tiled`, helps to tile; else None."""
     pairs = [_members(bead) for bead in predicted if all(bead)]
     home = {member: pair for pair in map(_members, filter(all, gold)) for member in pair}

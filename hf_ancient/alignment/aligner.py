@@ -119,15 +119,11 @@ def _search(old: Layout, new: Layout) -> tuple[list[Link], list[list[float]]]:
             Lattice(ancient.part(top, bottom), modern.part(left, right))
         )
         row, column = rows[top:bottom].tolist(), columns[left:right].tolist()
-        links += [
-            (row[a], row[b - 1] + 1, column[c], column[d - 1] + 1, chance) for a, b, c, d, chance in found
-        ]
+        links += [(row[a], row[b - 1] + 1, column[c], column[d - 1] + 1, chance) for a, b, c, d, chance in found]
     return links, [chances.tolist() for chances in unmatched]
 
 
-def _beads(
-    old: Layout, new: Layout, pairs: list[Link], unmatched: Sequence[Sequence[float | None]]
-) -> list[Bead]:
+def _beads(old: Layout, new: Layout, pairs: list[Link], unmatched: Sequence[Sequence[float | None]]) -> list[Bead]:
     """Add a bead for each sentence between the pairs, and fill in the text."""
     links: list[Link] = []
     row = column = 0

@@ -68,11 +68,7 @@ def _paragraphs(layout: Layout) -> tuple[list[int], list[str]]:
     stops = [index for index, (start, end) in spans if ends_line_at(layout.text, start, end)]
     starts, texts = [], []
     for start, stop in pairwise([0, *stops]):
-        kept = [
-            index
-            for index in range(start, stop)
-            if index not in asides or PLACEHOLDER.fullmatch(sentences[index])
-        ]
+        kept = [index for index in range(start, stop) if index not in asides or PLACEHOLDER.fullmatch(sentences[index])]
         if kept:
             starts.append(start)
             texts.append("".join(sentences[index] for index in kept))
@@ -102,19 +98,14 @@ def _style(paragraph: str) -> float:
     if PLACEHOLDER.fullmatch(paragraph):
         return 20.0
     sample = fold(paragraph[:_OPENING].strip())
-    odds = (
-        1.3 * len(_MODERN_WORD.findall(sample))
-        - 0.8 * len(_ANCIENT_WORD.findall(sample))
-        - 0.06 * len(sample)
-    )
+    odds = 1.3 * len(_MODERN_WORD.findall(sample)) - 0.8 * len(_ANCIENT_WORD.findall(sample)) - 0.06 * len(sample)
     return max(-12.0, min(12.0, odds))
 
 
 def _translates(first: str, second: str) -> float:
     """The log odds that `second` translates `first`: it shares characters, and is the longer."""
     old, new = (
-        codes[codes > BREAK].tolist()
-        for codes in (comparison_codes(text[:_OPENING]) for text in (first, second))
+        codes[codes > BREAK].tolist() for codes in (comparison_codes(text[:_OPENING]) for text in (first, second))
     )
     overlap = 1.2 * (LCSseq.similarity(old, new) - 0.25 * min(len(old), len(new)))
     growth = log(len(second) / len(first))

@@ -54,9 +54,7 @@ class Lattice:
         merge_sources, merge_targets = self._merges(regret < _MAX_REGRET)
         scores = np.append(scores, self.scorer.score(*self.corners(merge_sources, merge_targets)))
         sources, targets = np.append(sources, merge_sources), np.append(targets, merge_targets)
-        return Edges(2 * sources + 1, 2 * targets + 1, scores, np.full(len(scores), PAIR)).where(
-            scores > _HOPELESS
-        )
+        return Edges(2 * sources + 1, 2 * targets + 1, scores, np.full(len(scores), PAIR)).where(scores > _HOPELESS)
 
     def _merges(self, plausible: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         band, cuts = self.band, np.flatnonzero(plausible)
@@ -74,9 +72,7 @@ class Lattice:
         below = band.find(band.rows + 1, band.columns)
         down, across = np.flatnonzero(below >= 0), np.flatnonzero(band.columns < band.high[band.rows])
         inside, next_inside = 2 * np.append(down, across), 2 * np.append(below[down], across + 1)
-        heading = np.append(
-            self.ancient.headings[band.rows[down]], self.modern.headings[band.columns[across]]
-        )
+        heading = np.append(self.ancient.headings[band.rows[down]], self.modern.headings[band.columns[across]])
         nodes = 2 * np.arange(len(band))
         # A preface or an afterword is likelier than a hole in the middle. The one at the end is repaid on leaving.
         starts = np.where(inside == 0, LONG_GAP_AT_END, LONG_GAP_START)
@@ -110,9 +106,7 @@ def _regret(band: Band, rows: np.ndarray, columns: np.ndarray, scores: np.ndarra
         sides.append(((best - runner_up) ** 2 / np.maximum(best, 1), partner))
     total = np.zeros(len(band))
     cuts = band.rows, band.columns
-    for (lead, partner), (_, chosen), cut, other_cut in zip(
-        sides, sides[::-1], cuts, cuts[::-1], strict=True
-    ):
+    for (lead, partner), (_, chosen), cut, other_cut in zip(sides, sides[::-1], cuts, cuts[::-1], strict=True):
         # Part of a merge can look best beside a stranger, but the stranger then prefers someone else.
         lead = lead * (chosen[partner] == np.arange(len(lead)))
         total += lead[cut - 1] * (partner[cut - 1] >= other_cut) + lead[cut] * (partner[cut] < other_cut)

@@ -8,9 +8,7 @@ from itertools import accumulate, compress, groupby, pairwise
 
 from ..text.sentences import LINE, NOTE_MARK, sentence_bounds
 
-_TRANSLATION = (
-    "[参參]?考?[译譯]文(?:及[注註][释釋])?|[翻今直意语語韵韻散][译譯]|白[话話](?:文|[译譯]文|翻[译譯])?"
-)
+_TRANSLATION = "[参參]?考?[译譯]文(?:及[注註][释釋])?|[翻今直意语語韵韻散][译譯]|白[话話](?:文|[译譯]文|翻[译譯])?"
 _NOTES = "[注註][释釋解]|[词詞字][语語句词詞][注註解][释釋]|校[注註记記]|校勘[记記]"
 _ESSAY = "[赏賞评評解简簡][析读讀]|[鉴鑒][赏賞]|[题題]解|[创創写寫]作背景|作者[简簡]介|[点點][评評]"
 _LABEL = re.compile(
@@ -76,9 +74,7 @@ def lay_out_text(text: str) -> Layout:
     spans = list(_aside_spans(text))
     bounds = sentence_bounds(text)
     if spans:
-        bounds = _without_blank_pieces(
-            text, sorted({*bounds, *(offset for span in spans for offset in span)})
-        )
+        bounds = _without_blank_pieces(text, sorted({*bounds, *(offset for span in spans for offset in span)}))
     layout = Layout(text, bounds, _inside(bounds, spans))
     ends_line = [True, *(ends_line_at(text, start, end) for start, end in pairwise(bounds))]
     _mark_short_lines(layout, [before and after for before, after in pairwise(ends_line)])
@@ -109,9 +105,7 @@ def _without_blank_pieces(text: str, bounds: list[int]) -> list[int]:
 def _inside(bounds: list[int], spans: Sequence[tuple[int, int]]) -> list[int]:
     """The sentences that lie wholly within one of `spans`."""
     found = {
-        index
-        for start, end in spans
-        for index in range(bisect_left(bounds, start), bisect_left(bounds, end + 1) - 1)
+        index for start, end in spans for index in range(bisect_left(bounds, start), bisect_left(bounds, end + 1) - 1)
     }
     return sorted(found)
 

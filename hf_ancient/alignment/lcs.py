@@ -39,9 +39,7 @@ def _runs(sentences: Sequence[str], size: int) -> list[str]:
 
 def _best_pairs(ancient: Sequence[str], modern: Sequence[str]) -> list[tuple[int, int, int, int]]:
     overlaps = {
-        (height, width): cdist(
-            _runs(ancient, height), _runs(modern, width), scorer=LCSseq.similarity, dtype=np.int32
-        )
+        (height, width): cdist(_runs(ancient, height), _runs(modern, width), scorer=LCSseq.similarity, dtype=np.int32)
         for height, width in _PAIRS
         if height <= len(ancient) and width <= len(modern)
     }
@@ -67,7 +65,5 @@ def _best_pairs(ancient: Sequence[str], modern: Sequence[str]) -> list[tuple[int
                 row, column = start
                 break
         else:
-            row, column = (
-                (row - 1, column) if best[row - 1, column] == best[row, column] else (row, column - 1)
-            )
+            row, column = (row - 1, column) if best[row - 1, column] == best[row, column] else (row, column - 1)
     return pairs[::-1]

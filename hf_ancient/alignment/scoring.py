@@ -42,15 +42,11 @@ def _smoothed_log_ratio(ancient_length: np.ndarray, modern_length: np.ndarray) -
 class PairScorer:
     """Scores candidate beads, each given by the nodes at its corners."""
 
-    def __init__(
-        self, ancient: Side, modern: Side, anchor_rows: np.ndarray, anchor_columns: np.ndarray
-    ) -> None:
+    def __init__(self, ancient: Side, modern: Side, anchor_rows: np.ndarray, anchor_columns: np.ndarray) -> None:
         self.ancient, self.modern = ancient, modern
         self.texts = ancient.text(), modern.text()
         # This translator's wordiness, drawn towards the usual while anchors are few.
-        ratios = _smoothed_log_ratio(
-            np.diff(ancient.offsets)[anchor_rows], np.diff(modern.offsets)[anchor_columns]
-        )
+        ratios = _smoothed_log_ratio(np.diff(ancient.offsets)[anchor_rows], np.diff(modern.offsets)[anchor_columns])
         self.log_ratio = (ratios.sum() + 5 * USUAL_LOG_RATIO) / (len(ratios) + 5)
 
     def ratio_deviation(self, ancient_length: np.ndarray, modern_length: np.ndarray) -> np.ndarray:
@@ -58,15 +54,11 @@ class PairScorer:
         spread = np.sqrt(0.035 + 0.5 / (ancient_length + modern_length))
         return (_smoothed_log_ratio(ancient_length, modern_length) - self.log_ratio) / spread
 
-    def lengths(
-        self, top: np.ndarray, bottom: np.ndarray, left: np.ndarray, right: np.ndarray
-    ) -> list[np.ndarray]:
+    def lengths(self, top: np.ndarray, bottom: np.ndarray, left: np.ndarray, right: np.ndarray) -> list[np.ndarray]:
         rows, columns = self.ancient.offsets, self.modern.offsets
         return [rows[bottom] - rows[top], columns[right] - columns[left]]
 
-    def features(
-        self, top: np.ndarray, bottom: np.ndarray, left: np.ndarray, right: np.ndarray
-    ) -> np.ndarray:
+    def features(self, top: np.ndarray, bottom: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """One row for each of `PAIR_WEIGHTS`, one column for each bead."""
         old, new = self.ancient, self.modern
         shared = cpdist(
@@ -102,16 +94,11 @@ class PairScorer:
         weights = np.fromiter(PAIR_WEIGHTS.values(), float)
         mismatched = self.ancient.headings[top] != self.modern.headings[left]
         # einsum, because a BLAS product this thin spends longer waking its threads than computing.
-        return (
-            np.einsum("f,fb->b", weights, self.features(top, bottom, left, right))
-            + HEADING_WITH_TEXT * mismatched
-        )
+        return np.einsum("f,fb->b", weights, self.features(top, bottom, left, right)) + HEADING_WITH_TEXT * mismatched
 
 
 def _stretches(text: str, side: Side, starts: np.ndarray, stops: np.ndarray) -> list[str]:
     """The text of each run of sentences. Many beads share a run, and it is cut out only once."""
     runs, which = np.unique(starts * (len(side) + 1) + stops, return_inverse=True)
     first, last = (side.offsets[index].tolist() for index in np.divmod(runs, len(side) + 1))
-    return np.array([text[start:stop] for start, stop in zip(first, last, strict=True)], object)[
-        which
-    ].tolist()
+    return np.array([text[start:stop] for start, stop in zip(first, last, strict=True)], object)[which].tolist()

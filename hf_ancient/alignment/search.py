@@ -99,9 +99,7 @@ def gap_adjustment(lattice: Lattice, edges: Edges, lag: np.ndarray) -> float:
 def compact(edges: Edges) -> tuple[Edges, int]:
     """Number the vertices in use from 0, and count them."""
     used, numbers = np.unique(np.append(edges.sources, edges.targets), return_inverse=True)
-    return edges._replace(sources=numbers[: len(edges.sources)], targets=numbers[len(edges.sources) :]), len(
-        used
-    )
+    return edges._replace(sources=numbers[: len(edges.sources)], targets=numbers[len(edges.sources) :]), len(used)
 
 
 def align_block(lattice: Lattice) -> tuple[list[Link], np.ndarray, np.ndarray]:

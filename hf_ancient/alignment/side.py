@@ -96,8 +96,8 @@ def build_side(
     present = (codes != 0) & ~is_aside[owners]
     # Two marks that belong to no sentence let every word look two places ahead.
     codes, owners = (
-        np.append(codes[present], np.uint16([PAUSE] * 2)),
-        np.append(owners[present], np.int32([-1, -1])),
+        np.append(codes[present], np.full(2, PAUSE, np.uint16)),
+        np.append(owners[present], np.full(2, -1, np.int32)),
     )
 
     words = np.flatnonzero(codes > BREAK)

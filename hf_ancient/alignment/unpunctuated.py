@@ -96,6 +96,4 @@ def _matching_cuts(text: str, guide: Side) -> list[int]:
 
 def _boundary_signs(text: str, cut: int) -> float:
     before, after = text[cut - 1 : cut], text[cut : cut + 1]
-    return (
-        3 * (before in _FINAL_PARTICLES) + 1.5 * (after in _OPENING_WORDS) - 3 * (after in _FINAL_PARTICLES)
-    )
+    return 3 * (before in _FINAL_PARTICLES) + 1.5 * (after in _OPENING_WORDS) - 3 * (after in _FINAL_PARTICLES)

@@ -20,9 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_build_arguments(parser)
     options.add_fields(parser)
-    parser.add_argument(
-        "--terms", metavar="TEXT", help="the sources' licence and credit, for the dataset card"
-    )
+    parser.add_argument("--terms", metavar="TEXT", help="the sources' licence and credit, for the dataset card")
 
 
 def add_build_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,11 +53,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     datasets.enable_progress_bars()
     names = ("num_proc", "terms", "method", "source", "target", "min_confidence", "exclude", "encoding")
-    tally = write_corpus(
-        arguments.inputs, arguments.output, **{name: getattr(arguments, name) for name in names}
-    )
-    logger.info(
-        "%s: %d pairs from %d documents", arguments.output, tally.pairs.total(), tally.documents.total()
-    )
+    tally = write_corpus(arguments.inputs, arguments.output, **{name: getattr(arguments, name) for name in names})
+    logger.info("%s: %d pairs from %d documents", arguments.output, tally.pairs.total(), tally.documents.total())
     for what, count in sorted(tally.dropped.items()):
         logger.info("skipped %s: %d", what, count)

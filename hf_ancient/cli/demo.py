@@ -11,9 +11,7 @@ from . import options
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_model(parser)
     options.add_languages(parser, "those of a checkpoint that doesn't record them")
-    parser.add_argument(
-        "--port", type=options.bounded(int, 1, 65535), help="default: the first free one from 7860"
-    )
+    parser.add_argument("--port", type=options.bounded(int, 1, 65535), help="default: the first free one from 7860")
 
 
 def run(arguments: argparse.Namespace) -> None:

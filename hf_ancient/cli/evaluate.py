@@ -13,13 +13,9 @@ from . import options
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_pairs(parser)
-    parser.add_argument(
-        "--to", type=language_code, metavar="LANG", help="default: the language of the target side"
-    )
+    parser.add_argument("--to", type=language_code, metavar="LANG", help="default: the language of the target side")
     parser.add_argument("--split", default="test", metavar="NAME", help="of a corpus (default: test)")
-    parser.add_argument(
-        "--model", action="append", default=[], help='may be repeated; "default" is the shipped model'
-    )
+    parser.add_argument("--model", action="append", default=[], help='may be repeated; "default" is the shipped model')
     parser.add_argument(
         "--hypotheses",
         type=Path,
@@ -37,9 +33,7 @@ def run(arguments: argparse.Namespace) -> None:
     from ..formats.pair import Pair
     from ..formats.parallel import ParallelData
 
-    data = ParallelData(
-        arguments.data, arguments.source, arguments.target, arguments.languages, arguments.encoding
-    )
+    data = ParallelData(arguments.data, arguments.source, arguments.target, arguments.languages, arguments.encoding)
     translators = []
     if names := arguments.model or ([] if arguments.hypotheses else ["default"]):
         from ..translation.api import load_translator
@@ -52,22 +46,14 @@ def run(arguments: argparse.Namespace) -> None:
     first, second = data.languages
     to = arguments.to or second
     if to not in (first, second):
-        raise InputError(
-            f"{data}: the pairs are {first} and {second}, not {to}; correct --to, or give --languages"
-        )
+        raise InputError(f"{data}: the pairs are {first} and {second}, not {to}; correct --to, or give --languages")
 
     rows = list(data.read_all(arguments.split))
     kept = [row for row, pair in enumerate(rows) if pair.source.strip() and pair.target.strip()]
     if not kept:
         raise InputError(f"{data}: no row has both its sides; check the files")
-    pairs = [
-        rows[row] if to == second else Pair(rows[row].target, rows[row].source, *rows[row][2:])
-        for row in kept
-    ]
-    given = [
-        (str(path), _read_hypotheses(path, arguments.encoding, len(rows), kept))
-        for path in arguments.hypotheses
-    ]
+    pairs = [rows[row] if to == second else Pair(rows[row].target, rows[row].source, *rows[row][2:]) for row in kept]
+    given = [(str(path), _read_hypotheses(path, arguments.encoding, len(rows), kept)) for path in arguments.hypotheses]
     made = [
         (name, _translate(translator, pairs, to, arguments.beams))
         for name, translator in zip(names, translators, strict=True)
@@ -84,9 +70,7 @@ def _read_hypotheses(path: Path, encoding: str, count: int, kept: list[int]) -> 
     from ..formats.sgml import SGML_SUFFIXES, read_sgml
 
     lines = (
-        read_sgml(path, encoding).segments
-        if format_suffix(path) in SGML_SUFFIXES
-        else list(read_lines(path, encoding))
+        read_sgml(path, encoding).segments if format_suffix(path) in SGML_SUFFIXES else list(read_lines(path, encoding))
     )
     # A blank line is an empty translation, unless it comes after the last pair.
     if len(lines) < count or any(line.strip() for line in lines[count:]):
@@ -102,9 +86,7 @@ def _translate(translator: Any, pairs: list[Any], to: str, beams: int | None) ->
 
     script = "auto"
     if translator.is_chinese:
-        script = (
-            "traditional" if traditional_lead("".join(pair.target for pair in pairs)) > 0 else "simplified"
-        )
+        script = "traditional" if traditional_lead("".join(pair.target for pair in pairs)) > 0 else "simplified"
     with tqdm(unit=" sentences", delay=2, leave=False) as bar:
         sources = [pair.source for pair in pairs]
         return translate_with(
@@ -133,13 +115,8 @@ def _as_text(report: dict[str, Any]) -> str:
     ]
     if groups := report.get("groups"):
         table = [
-            [group, size, *(system["bleu_by_group"][group] for system in systems)]
-            for group, size in groups.items()
+            [group, size, *(system["bleu_by_group"][group] for system in systems)] for group, size in groups.items()
         ]
-        parts.append(
-            tabulate(table, ["BLEU for", "Pairs", *(system["name"] for system in systems)], floatfmt=".2f")
-        )
-    parts.append(
-        "\n".join(f"{titles[name]}: {signature}" for name, signature in report["signatures"].items())
-    )
+        parts.append(tabulate(table, ["BLEU for", "Pairs", *(system["name"] for system in systems)], floatfmt=".2f"))
+    parts.append("\n".join(f"{titles[name]}: {signature}" for name, signature in report["signatures"].items()))
     return "\n\n".join(parts)

@@ -9,9 +9,7 @@ from typing import Any
 from ..text.languages import language_code
 
 
-def bounded(
-    kind: type, low: float, high: float = math.inf, *, low_allowed: bool = True
-) -> Callable[[str], Any]:
+def bounded(kind: type, low: float, high: float = math.inf, *, low_allowed: bool = True) -> Callable[[str], Any]:
     def number(text: str) -> Any:
         value = kind(text)
         if not (math.isfinite(value) and low <= value <= high) or (value == low and not low_allowed):
@@ -25,15 +23,11 @@ def bounded(
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--encoding", default="utf-8", help="of the input files, such as gb18030 (default: utf-8)"
-    )
+    parser.add_argument("--encoding", default="utf-8", help="of the input files, such as gb18030 (default: utf-8)")
 
 
 def add_method(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--method", choices=("default", "lcs"), default="default", help="lcs is the paper's aligner"
-    )
+    parser.add_argument("--method", choices=("default", "lcs"), default="default", help="lcs is the paper's aligner")
 
 
 def add_fields(parser: argparse.ArgumentParser) -> None:
@@ -43,9 +37,7 @@ def add_fields(parser: argparse.ArgumentParser) -> None:
 
 
 def add_languages(parser: argparse.ArgumentParser, purpose: str) -> None:
-    parser.add_argument(
-        "--languages", nargs=2, type=language_code, metavar=("SOURCE", "TARGET"), help=purpose
-    )
+    parser.add_argument("--languages", nargs=2, type=language_code, metavar=("SOURCE", "TARGET"), help=purpose)
 
 
 def add_pairs(parser: argparse.ArgumentParser) -> None:
@@ -70,9 +62,7 @@ def add_text_input(parser: argparse.ArgumentParser) -> None:
 
 
 def add_beams(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--beams", type=bounded(int, 1, 64), metavar="N", help="1 is fastest (default: the model's)"
-    )
+    parser.add_argument("--beams", type=bounded(int, 1, 64), metavar="N", help="1 is fastest (default: the model's)")
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:

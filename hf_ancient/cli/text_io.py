@@ -17,9 +17,7 @@ def input_lines(arguments: argparse.Namespace) -> Iterator[str]:
         try:
             arguments.text.encode()
         except UnicodeEncodeError as error:
-            raise InputError(
-                "the argument isn't UTF-8 text; put it in a file and give its --encoding"
-            ) from error
+            raise InputError("the argument isn't UTF-8 text; put it in a file and give its --encoding") from error
         return (line + "\n" for line in arguments.text.removesuffix("\n").split("\n"))
 
     def read() -> Iterator[str]:

@@ -39,9 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--dev", nargs="+", type=Path, metavar="DATA", help="default: the validation split, or pairs held out"
     )
-    parser.add_argument(
-        "--preset", default="default", help="default, paper (the LSTMs) or gpu (copy-transformer)"
-    )
+    parser.add_argument("--preset", default="default", help="default, paper (the LSTMs) or gpu (copy-transformer)")
     parser.add_argument(
         "--set",
         type=_setting,
@@ -50,12 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="a recipe or config field",
     )
-    parser.add_argument(
-        "--embeddings-from", metavar="MODEL", help="start from this model's character embeddings"
-    )
-    parser.add_argument(
-        "--compile", action="store_true", help="use torch.compile; on a CPU it needs a C++ compiler"
-    )
+    parser.add_argument("--embeddings-from", metavar="MODEL", help="start from this model's character embeddings")
+    parser.add_argument("--compile", action="store_true", help="use torch.compile; on a CPU it needs a C++ compiler")
     parser.add_argument("--checkpoint-minutes", type=positive, default=10, metavar="M", help="default: 10")
     parser.add_argument("--resume", action="store_true", help="carry a finished run on to a larger budget")
 
@@ -64,9 +58,7 @@ def run(arguments: argparse.Namespace) -> None:
     from ..formats.parallel import ParallelData
     from ..training.planning import plan_and_train
 
-    data = ParallelData(
-        arguments.data, arguments.source, arguments.target, arguments.languages, arguments.encoding
-    )
+    data = ParallelData(arguments.data, arguments.source, arguments.target, arguments.languages, arguments.encoding)
     passed_on = (
         "output",
         "max_steps",

@@ -10,14 +10,10 @@ from . import options
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_text_input(parser)
-    parser.add_argument(
-        "--to", metavar="LANG", help="modern (zh), ancient (lzh), or another model's language"
-    )
+    parser.add_argument("--to", metavar="LANG", help="modern (zh), ancient (lzh), or another model's language")
     parser.add_argument("--format", choices=("text", "side-by-side", "jsonl"), default="text")
     parser.add_argument("--year", help="the year in which the text starts: 90, -403 or 崇宁四年")
-    parser.add_argument(
-        "--dates", choices=("resolve", "keep"), default="resolve", help="keep leaves 干支 days alone"
-    )
+    parser.add_argument("--dates", choices=("resolve", "keep"), default="resolve", help="keep leaves 干支 days alone")
     parser.add_argument("--script", choices=SCRIPTS, default="auto", help="default: the input's")
     options.add_beams(parser)
     options.add_languages(parser, "those of a checkpoint that doesn't record them")
@@ -49,15 +45,11 @@ def run(arguments: argparse.Namespace) -> None:
         )
         if sgml and arguments.format == "text":
             output.write(
-                fill_sgml(
-                    sgml, list(map(line_text, translated)), translator.target_language(arguments.to) or "any"
-                )
+                fill_sgml(sgml, list(map(line_text, translated)), translator.target_language(arguments.to) or "any")
             )
             return
         for line in translated:
-            output.write(
-                line_text(line) + "\n" if arguments.format == "text" else _by_sentence(line, arguments.format)
-            )
+            output.write(line_text(line) + "\n" if arguments.format == "text" else _by_sentence(line, arguments.format))
 
 
 def _by_sentence(line: list[Any], style: str) -> str:
@@ -67,9 +59,6 @@ def _by_sentence(line: list[Any], style: str) -> str:
         return "".join(json_line(asdict(sentence)) for sentence in line)
     rows = ((sentence.source, sentence.translation, ",".join(sentence.flags)) for sentence in line)
     return (
-        "".join(
-            "\t".join(spreadsheet_cell(" ".join(cell.split())) for cell in row).rstrip("\t") + "\n"
-            for row in rows
-        )
+        "".join("\t".join(spreadsheet_cell(" ".join(cell.split())) for cell in row).rstrip("\t") + "\n" for row in rows)
         or "\n"
     )

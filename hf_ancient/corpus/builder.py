@@ -77,9 +77,7 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         digest = hashlib.sha256(json.dumps([settings, [source[1:] for source in self._sources]]).encode())
         package = Path(__file__).parents[1]
         code = [
-            file
-            for name in ("text", "alignment", "formats", "corpus")
-            for file in sorted((package / name).glob("*.*"))
+            file for name in ("text", "alignment", "formats", "corpus") for file in sorted((package / name).glob("*.*"))
         ]
         for path in [*code, *(file for source in self._sources for file in source.files if file)]:
             with path.open("rb") as file:
@@ -100,9 +98,7 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         self._shards = write_shards(passages, self._shard_folder, self._tally)
         if not self._shards:
             first = next(filter(None, self._sources[0].files))
-            raise InputError(
-                f"{first}: no passage has both its sides; put a target.txt beside each source.txt"
-            )
+            raise InputError(f"{first}: no passage has both its sides; put a target.txt beside each source.txt")
         return [datasets.SplitGenerator(split, {"shards": shards}) for split, shards in self._shards.items()]
 
     def _generate_examples(self, shards: list[str]) -> Iterator[tuple[Any, dict[str, Any]]]:  # type: ignore[override]

@@ -22,19 +22,13 @@ _METHODS = {
 
 def _table(header: tuple[str, ...], rows: Iterable[tuple[Any, ...]]) -> str:
     def cell(value: Any) -> str:
-        return (
-            f"{value:,}"
-            if isinstance(value, int)
-            else re.sub(r"([\\|<>&`*\[\]])", r"\\\1", " ".join(value.split()))
-        )
+        return f"{value:,}" if isinstance(value, int) else re.sub(r"([\\|<>&`*\[\]])", r"\\\1", " ".join(value.split()))
 
     lines = [header, ("---",) * len(header), *rows]
     return "\n".join(f"| {' | '.join(map(cell, line))} |" for line in lines)
 
 
-def dataset_card(
-    tag: str, method: str, terms: str | None, split_sizes: Mapping[str, int], tally: Tally
-) -> str:
+def dataset_card(tag: str, method: str, terms: str | None, split_sizes: Mapping[str, int], tally: Tally) -> str:
     files = [{"split": split, "path": f"data/{split}-{tag}-*"} for split in split_sizes]
     metadata = DatasetCardData(
         language=["lzh", "zh"],

@@ -19,9 +19,7 @@ def download_tree(url: str, folder: Path) -> None:
         with urllib.request.urlopen(url, timeout=_TIMEOUT) as response, archive.open("wb") as file:
             shutil.copyfileobj(response, file)
     except (OSError, HTTPException, ValueError) as error:
-        raise InputError(
-            f"{url}: the download failed ({error}); check the address and the network"
-        ) from error
+        raise InputError(f"{url}: the download failed ({error}); check the address and the network") from error
     try:
         with tarfile.open(archive) as files:
             files.extractall(folder, filter="data")

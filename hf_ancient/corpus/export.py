@@ -18,9 +18,7 @@ _ROWS_IN_A_FILE = 1_000_000
 
 def check_corpus_output(output: Path) -> None:
     if output.is_file() or any(output.glob("*")):
-        raise InputError(
-            f"{output}: this exists and isn't empty, and would be lost; choose another -o or delete it"
-        )
+        raise InputError(f"{output}: this exists and isn't empty, and would be lost; choose another -o or delete it")
 
 
 def write_corpus(

@@ -81,9 +81,7 @@ def align_shard(shard: Path, method: str, min_confidence: float, exclusions: Exc
                 dropped["pairs with an excluded sentence"] += 1
             else:
                 row = {"translation": {"lzh": ancient, "zh": modern}, "origin": passage.origin}
-                rows.append(
-                    row | {"document": passage.document, "position": position, "confidence": bead.confidence}
-                )
+                rows.append(row | {"document": passage.document, "position": position, "confidence": bead.confidence})
     result = {"rows": rows, "dropped": dropped}
     with open_output(result_file) as file:
         file.write(json.dumps(result, ensure_ascii=False))

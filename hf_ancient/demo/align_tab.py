@@ -24,9 +24,7 @@ def _read_upload(path: str, encoding: str) -> str:
             return read_text(Path(path), encoding, MAX_ALIGNED)
         except InputError as error:
             message = (
-                str(error)
-                .replace(path, Path(path).name)
-                .replace("its --encoding", "its encoding and upload it again")
+                str(error).replace(path, Path(path).name).replace("its --encoding", "its encoding and upload it again")
             )
             raise InputError(message) from error
 
@@ -41,19 +39,13 @@ def _align(ancient: str, modern: str, doubtful_first: bool) -> tuple[str, list[B
 
 def _merge(beads: list[Bead], row: float | None, doubtful_first: bool) -> tuple[str, list[Bead], None]:
     if row is None or not 1 <= row < len(beads):
-        raise gr.Error(
-            "请选一个后面还有行的行号。Give a row that has another after it.", print_exception=False
-        )
+        raise gr.Error("请选一个后面还有行的行号。Give a row that has another after it.", print_exception=False)
     beads = merge_with_next(beads, int(row) - 1)
     return alignment_view(beads, doubtful_first), beads, None
 
 
 def _unpair(beads: list[Bead], row: float | None, doubtful_first: bool) -> tuple[str, list[Bead], None]:
-    if (
-        row is None
-        or not 1 <= row <= len(beads)
-        or not (beads[int(row) - 1].ancient and beads[int(row) - 1].modern)
-    ):
+    if row is None or not 1 <= row <= len(beads) or not (beads[int(row) - 1].ancient and beads[int(row) - 1].modern):
         raise gr.Error("请选一个已配对的行号。Give the row of a pair.", print_exception=False)
     beads = unpair(beads, int(row) - 1)
     return alignment_view(beads, doubtful_first), beads, None
@@ -76,13 +68,9 @@ def add_align_tab() -> None:
             for name, label in (("ancient", "原文 Ancient text"), ("modern", "译文 Modern translation")):
                 with gr.Column(min_width=260):
                     texts.append(gr.Textbox(label=label, lines=4, max_lines=8, elem_id=name))
-                    uploads.append(
-                        gr.UploadButton(f"上传 Upload: {label}", size="sm", elem_id=f"upload-{name}")
-                    )
+                    uploads.append(gr.UploadButton(f"上传 Upload: {label}", size="sm", elem_id=f"upload-{name}"))
         with gr.Row():
-            encoding = gr.Dropdown(
-                ["utf-8", "gb18030", "big5", "utf-16"], label="上传文件的编码 Encoding of uploads"
-            )
+            encoding = gr.Dropdown(["utf-8", "gb18030", "big5", "utf-16"], label="上传文件的编码 Encoding of uploads")
             order = gr.Checkbox(True, label="存疑的在前 Doubtful first")
         example = [(_EXAMPLES / f"{name}.txt").read_text(encoding="utf-8") for name in ("ancient", "modern")]
         gr.Examples(
@@ -95,12 +83,12 @@ def add_align_tab() -> None:
         button = gr.Button("对齐 Align", variant="primary", elem_id="align")
         with gr.Row(equal_height=True):
             row = gr.Number(1, label="行号 Row", precision=0, min_width=80, elem_id="row")
-            merge = gr.Button("与下一行合并 Merge with next", min_width=100, elem_id="merge")
-            split = gr.Button("取消配对 Unpair", min_width=100, elem_id="unpair")
+            with gr.Column(scale=3, min_width=180):
+                merge = gr.Button("与下一行合并 Merge with next", size="sm", elem_id="merge")
+                split = gr.Button("取消配对 Unpair", size="sm", elem_id="unpair")
         result, beads = gr.HTML(elem_id="alignment", padding=False, max_height=520), gr.State([])
-        with gr.Row(equal_height=True):
-            suffix = gr.Radio(list(EXPORT_SUFFIXES), value=".jsonl", label="格式 Format", scale=3)
-            export = gr.Button("导出 Export", elem_id="export")
+        suffix = gr.Radio(list(EXPORT_SUFFIXES), value=".jsonl", label="格式 Format")
+        export = gr.Button("导出 Export", elem_id="export")
         download = gr.File(label="下载 Download", interactive=False, visible=False, elem_id="download")
 
     for upload, text in zip(uploads, texts, strict=True):

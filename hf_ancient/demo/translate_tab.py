@@ -25,9 +25,7 @@ def add_translate_tab(translator: Translator) -> None:
         with showing_errors():
             lines = split_lines(checked_text(text, MAX_TRANSLATED))
             start = checked_text(year, 20) if year and str(year).strip() else None
-            sentences = [
-                s for line in translator.translate_documents([lines], to, start, scored=True) for s in line
-            ]
+            sentences = [s for line in translator.translate_documents([lines], to, start, scored=True) for s in line]
         return translation_view(sentences, translator.is_chinese), sentences
 
     def show_attention(sentences: list[TranslatedSentence], number: float | None, to: str | None) -> str:
@@ -59,9 +57,7 @@ def add_translate_tab(translator: Translator) -> None:
             number = gr.Number(1, label="第几句 Sentence number", precision=0)
             draw, picture = gr.Button("显示 Show", elem_id="draw"), gr.HTML(elem_id="picture")
         examples = [
-            list(example)
-            for example in _EXAMPLES
-            if translator.is_chinese and example[1] in translator.directions
+            list(example) for example in _EXAMPLES if translator.is_chinese and example[1] in translator.directions
         ]
         if examples:
             gr.Examples(
@@ -78,17 +74,11 @@ def add_translate_tab(translator: Translator) -> None:
 def add_punctuate_tab(translator: Translator) -> None:
     def punctuate(text: str) -> str:
         with showing_errors():
-            return map_lines(
-                checked_text(text, MAX_TRANSLATED), lambda lines: translator.punctuate_lines(lines[0])
-            )
+            return map_lines(checked_text(text, MAX_TRANSLATED), lambda lines: translator.punctuate_lines(lines[0]))
 
     with gr.Tab("标点 Punctuate"):
-        text = gr.Textbox(
-            label="无标点文言 Unpunctuated text", lines=3, max_length=MAX_TRANSLATED, elem_id="bare"
-        )
+        text = gr.Textbox(label="无标点文言 Unpunctuated text", lines=3, max_length=MAX_TRANSLATED, elem_id="bare")
         button = gr.Button("加标点 Punctuate", variant="primary", elem_id="punctuate")
-        result = gr.Textbox(
-            label="结果 Result", lines=3, interactive=False, buttons=["copy"], elem_id="punctuated"
-        )
+        result = gr.Textbox(label="结果 Result", lines=3, interactive=False, buttons=["copy"], elem_id="punctuated")
         gr.Examples([_EXAMPLES[2][0]], text, label="示例 Examples", cache_examples=False)
     button.click(punctuate, text, result, api_name="punctuate", **MODEL_QUEUE)

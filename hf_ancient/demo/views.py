@@ -11,18 +11,25 @@ from ..translation.records import FLAGS, TranslatedSentence
 
 MAX_ROWS = 300
 STYLE = """
-.gradio-container { max-width: 68rem !important; margin: auto }
+.gradio-container { max-width: 68rem !important; width: 100% !important; margin: auto }
+@media (max-width: 40rem) {
+  .tab-container button { padding: 0 .3rem !important; font-size: .85rem }
+  .html-container { padding: 0 !important }
+  .pairs { font-size: .95rem !important }
+}
 .pairs { width: 100%; table-layout: fixed; border-collapse: collapse; font-size: 1.05rem }
 .pairs, .pairs tr, .pairs th, .pairs td { border: 0 !important }
 .pairs th, .pairs td { padding: .45rem .4rem !important; text-align: left; vertical-align: top;
   border-bottom: 1px solid var(--border-color-primary) !important; overflow-wrap: anywhere; white-space: pre-wrap }
-.pairs th, .pairs .figure, .legend { font-size: .8rem; color: var(--body-text-color-subdued) }
-.pairs th.figure { width: 2.9rem }
+.pairs th, .pairs .figure, .legend { font-size: .8rem; font-weight: 400; opacity: .75 }
+.pairs th.figure { width: 2.5rem }
+.pairs .figure { overflow-wrap: normal; padding-right: 0 !important }
 .result mark { background: none; color: #1467c8; font-weight: 600 }
 .dark .result mark { color: #7db7ff }
 .result .day { background: #2fa84f33; border-radius: .2rem }
 .result .flag, .result .doubtful { background: #ff9d0030 }
-.result .flag { display: inline-block; font-size: .75rem; border-radius: .3rem; padding: 0 .3rem; margin: .2rem .2rem 0 0 }
+.result .flag { display: inline-block; font-size: .75rem; border-radius: .3rem;
+  padding: 0 .3rem; margin: .2rem .2rem 0 0 }
 .result .unmatched { background: #8882 }
 .attention { overflow-x: auto }
 .attention table, .attention tr, .attention th, .attention td { border: 0 !important; padding: 0 !important }
@@ -40,7 +47,8 @@ _WRITTEN_DAY = re.compile("((?:初.|[二三]?十.?日)（..）)")
 
 
 def _table(header: str, rows: Sequence[str], legend: str) -> str:
-    return f'<div class="result"><p class="legend">{legend}</p><table class="pairs"><tr>{header}</tr>{"".join(rows)}</table></div>'
+    table = f'<table class="pairs"><tr>{header}</tr>{"".join(rows)}</table>'
+    return f'<div class="result"><p class="legend">{legend}</p>{table}</div>'
 
 
 def _figure(confidence: float | None) -> str:
@@ -55,9 +63,7 @@ def translation_view(sentences: Sequence[TranslatedSentence], mark_copies: bool)
         if any(date.day for date in sentence.dates):
             parts = enumerate(_WRITTEN_DAY.split(texts[1]))
             output = "".join(
-                f'<span class="day">{markup_text(part)}</span>'
-                if index % 2
-                else marked_sides(texts[0], part)[1]
+                f'<span class="day">{markup_text(part)}</span>' if index % 2 else marked_sides(texts[0], part)[1]
                 for index, part in parts
             )
         flags = "".join(
@@ -67,14 +73,8 @@ def translation_view(sentences: Sequence[TranslatedSentence], mark_copies: bool)
         rows.append(
             f"<tr><td>{source}</td><td>{output}{flags and '<br>'}{flags}</td>{_figure(sentence.confidence)}</tr>"
         )
-    legend = (
-        '<mark>照录的字 copied</mark> · <span class="day">已换算的日期 computed date</span>'
-        if mark_copies
-        else ""
-    )
-    return _table(
-        '<th>原文 Source</th><th>译文 Translation</th><th class="figure">信度 Conf.</th>', rows, legend
-    )
+    legend = '<mark>照录的字 copied</mark> · <span class="day">已换算的日期 computed date</span>' if mark_copies else ""
+    return _table('<th>原文 Source</th><th>译文 Translation</th><th class="figure">信度 Conf.</th>', rows, legend)
 
 
 def attention_view(found: Attention | None) -> str:
@@ -103,11 +103,10 @@ def alignment_view(beads: Sequence[Bead], doubtful_first: bool) -> str:
     rows = []
     for number, bead in numbered[:MAX_ROWS]:
         ancient, modern = marked_sides(bead.ancient, bead.modern)
-        cells = (
-            f'<td class="figure">{number}</td><td>{ancient}</td><td>{modern}</td>{_figure(bead.confidence)}'
-        )
+        cells = f'<td class="figure">{number}</td><td>{ancient}</td><td>{modern}</td>{_figure(bead.confidence)}'
         rows.append(f'<tr class="{status(bead)}">{cells}</tr>')
-    legend = '<span class="doubtful">存疑 doubtful</span> · <span class="unmatched">未配对 unmatched</span> · <mark>共有字 shared</mark>'
+    legend = '<span class="doubtful">存疑 doubtful</span> · <span class="unmatched">未配对 unmatched</span>'
+    legend += " · <mark>共有字 shared</mark>"
     if len(beads) > MAX_ROWS:
         legend += f" · 仅显示 showing {MAX_ROWS} / {len(beads)}"
     return _table(

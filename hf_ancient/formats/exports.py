@@ -43,9 +43,7 @@ def _write_tmx(beads: Sequence[Bead], file: TextIO) -> None:
     )
     for bead in beads:
         if bead.ancient.strip() and bead.modern.strip():
-            confidence = (
-                "" if bead.confidence is None else f'<prop type="x-confidence">{bead.confidence}</prop>'
-            )
+            confidence = "" if bead.confidence is None else f'<prop type="x-confidence">{bead.confidence}</prop>'
             variants = "".join(
                 f'<tuv xml:lang="{language}"><seg>{markup_text(text.strip())}</seg></tuv>'
                 for language, text in (("lzh", bead.ancient), ("zh", bead.modern))
@@ -77,9 +75,7 @@ EXPORT_SUFFIXES = (*_TEXT_WRITERS, ".parquet")
 def export_suffix(path: Path | None) -> str:
     suffix = path.suffix.lower() if path and path.suffix else ".jsonl"
     if suffix not in EXPORT_SUFFIXES:
-        raise InputError(
-            f"{path}: the extension names no format; end it in one of {', '.join(EXPORT_SUFFIXES)}"
-        )
+        raise InputError(f"{path}: the extension names no format; end it in one of {', '.join(EXPORT_SUFFIXES)}")
     return suffix
 
 

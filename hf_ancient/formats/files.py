@@ -38,9 +38,7 @@ def open_text(path: Path, encoding: str = "utf-8", newline: str = "") -> Iterato
         else:
             file = _OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding=codec, newline=newline)
     except LookupError as error:
-        raise InputError(
-            f"there is no text encoding {encoding!r}; try --encoding gb18030, big5 or utf-16"
-        ) from error
+        raise InputError(f"there is no text encoding {encoding!r}; try --encoding gb18030, big5 or utf-16") from error
     except OSError as error:
         raise InputError(f"{name}: can't open it ({error.strerror}); check the path") from error
     try:
@@ -54,9 +52,7 @@ def open_text(path: Path, encoding: str = "utf-8", newline: str = "") -> Iterato
         # The decompressors' own OSErrors have no number; the others come from what the caller writes.
         if getattr(error, "errno", None):
             raise
-        raise InputError(
-            f"{name}: the archive is cut short or damaged; download or compress it again"
-        ) from error
+        raise InputError(f"{name}: the archive is cut short or damaged; download or compress it again") from error
 
 
 def read_text(path: Path, encoding: str, limit: int) -> str:
@@ -82,9 +78,7 @@ def check_output(output: Path, inputs: Iterable[Path]) -> None:
     if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
         raise InputError(f"{output}: this is also an input, and would be lost; choose another -o")
     if not output.parent.is_dir():
-        raise InputError(
-            f"{output}: the folder {output.parent} doesn't exist; create it or choose another -o"
-        )
+        raise InputError(f"{output}: the folder {output.parent} doesn't exist; create it or choose another -o")
 
 
 @contextmanager

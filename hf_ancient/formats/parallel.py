@@ -48,17 +48,12 @@ class ParallelData:
         """Fields or extensions that are language codes speak for themselves; otherwise the data is Chinese."""
         names = [self.source or "", self.target or ""]
         if self._is_line_files and len(self.paths) == 2:
-            names = [
-                path.name.lower().removesuffix(".sgm").removesuffix(".txt").split(".")[-1]
-                for path in self.paths
-            ]
-            names = (
-                names if all("." in path.stem or path.suffix != ".txt" for path in self.paths) else ["", ""]
-            )
+            names = [path.name.lower().removesuffix(".sgm").removesuffix(".txt").split(".")[-1] for path in self.paths]
+            names = names if all("." in path.stem or path.suffix != ".txt" for path in self.paths) else ["", ""]
         codes = [language_code(name) for name in names]
-        if all(map(_LANGUAGE.fullmatch, codes)) and codes[0] != codes[1]:
-            if not self.given_languages or set(codes) == set(self.given_languages):
-                return codes[0], codes[1]
+        are_codes = all(map(_LANGUAGE.fullmatch, codes)) and codes[0] != codes[1]
+        if are_codes and set(codes) == set(self.given_languages or codes):
+            return codes[0], codes[1]
         first, second = self.given_languages or (ANCIENT, MODERN)
         return first, second
 
@@ -71,7 +66,7 @@ class ParallelData:
         for pair in self.read_all(split):
             source, target = pair.source.strip(), pair.target.strip()
             if source and target:
-                yield Pair(*((target, source) if turn else (source, target)), *pair[2:])
+                yield pair._replace(source=target if turn else source, target=source if turn else target)
 
     def read_all(self, split: str) -> Iterator[Pair]:
         """Every row as it stands, with "" for a missing side."""
@@ -120,7 +115,5 @@ def _split_files(corpus: Path, split: str) -> list[Path]:
         return files
     present = sorted({file.name.split("-")[0] for file in corpus.glob("data/*-*.parquet")})
     if present:
-        raise InputError(
-            f"{corpus}: there is no {split} split, only {', '.join(present)}; choose one with --split"
-        )
+        raise InputError(f"{corpus}: there is no {split} split, only {', '.join(present)}; choose one with --split")
     raise InputError(f"{corpus}: this folder is no corpus; give one that `corpus` wrote, or files of pairs")

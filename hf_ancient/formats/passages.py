@@ -35,9 +35,7 @@ def find_sources(inputs: Sequence[Path]) -> list[PassageSource]:
 
 
 def _folder_sources(root: Path, origin: str) -> list[PassageSource]:
-    visible = (
-        file for file in root.rglob("*") if not any(part[0] == "." for part in file.relative_to(root).parts)
-    )
+    visible = (file for file in root.rglob("*") if not any(part[0] == "." for part in file.relative_to(root).parts))
     files = sorted(file for file in visible if file.is_file())
     sides = {(file.parent, file.name.lower()): file for file in files if file.name.lower() in _SIDES}
     sources = [

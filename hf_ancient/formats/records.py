@@ -21,9 +21,7 @@ _DOCUMENT_FIELDS = ("document", "id", "chapter", "title")
 FieldChoices = Sequence[tuple[str, str]]
 
 
-def field_choices(
-    source: str | None, target: str | None, languages: Sequence[str] | None = None
-) -> FieldChoices:
+def field_choices(source: str | None, target: str | None, languages: Sequence[str] | None = None) -> FieldChoices:
     """The pairs of field names to look for, best first."""
     usual = [(languages[0], languages[1])] if languages else []
     if not usual or usual == [(ANCIENT, MODERN)]:
@@ -40,9 +38,7 @@ def read_records(path: Path, fields: FieldChoices, encoding: str = "utf-8") -> I
     complete = False
     for number, raw in enumerate(_raw_records(path, fields, encoding), 1):
         if not isinstance(raw, dict):
-            raise InputError(
-                f"{path}, record {number}: this is no object with named fields; write each as {{…}}"
-            )
+            raise InputError(f"{path}, record {number}: this is no object with named fields; write each as {{…}}")
         record = {field_key(name): value for name, value in raw.items()}
         if isinstance(record.get("translation"), dict):
             record |= {field_key(name): value for name, value in record.pop("translation").items()}
@@ -51,9 +47,7 @@ def read_records(path: Path, fields: FieldChoices, encoding: str = "utf-8") -> I
         sides = next((pair for pair in fields if pair[0] in record or pair[1] in record), fields[0])
         source, target = (_text(record.get(name), f"{path}, record {number}, {name}") for name in sides)
         complete = complete or bool(source and target)
-        document = next(
-            (str(record[name]) for name in _DOCUMENT_FIELDS if record.get(name) not in (None, "")), ""
-        )
+        document = next((str(record[name]) for name in _DOCUMENT_FIELDS if record.get(name) not in (None, "")), "")
         yield Pair(source, target, document.strip(), str(record.get("origin") or "").strip(), _chance(record))
     if not names:
         raise InputError(f"{path}: the file holds no records; give one with text in it")
@@ -74,9 +68,7 @@ def _text(value: Any, place: str) -> str:
     try:
         value.encode()
     except UnicodeEncodeError as error:
-        raise InputError(
-            f"{place}: half of a surrogate pair is no character; correct the \\u escape"
-        ) from error
+        raise InputError(f"{place}: half of a surrogate pair is no character; correct the \\u escape") from error
     return value
 
 
@@ -95,9 +87,7 @@ def _raw_records(path: Path, fields: FieldChoices, encoding: str) -> Iterator[An
         return _parquet_records(path)
     if suffix in RECORD_SUFFIXES:
         return _json_records(path, fields, encoding)
-    cause = (
-        "the extension names no format that is read" if path.exists() else "there is no such file or folder"
-    )
+    cause = "the extension names no format that is read" if path.exists() else "there is no such file or folder"
     raise InputError(f"{path}: {cause}; give a file ending in one of {', '.join(RECORD_SUFFIXES)}")
 
 
@@ -109,9 +99,7 @@ def _parquet_records(path: Path) -> Iterator[Any]:
         for batch in pq.ParquetFile(path).iter_batches(1000):
             yield from batch.to_pylist()
     except (pa.ArrowException, OSError) as error:
-        raise InputError(
-            f"{path}: this is missing, cut short or not Parquet; check it or write it again"
-        ) from error
+        raise InputError(f"{path}: this is missing, cut short or not Parquet; check it or write it again") from error
 
 
 def _json_records(path: Path, fields: FieldChoices, encoding: str) -> Iterator[Any]:
@@ -132,9 +120,7 @@ def _json_records(path: Path, fields: FieldChoices, encoding: str) -> Iterator[A
                     yield from _unwrap(_parse(line, path, number), fields)
         except ijson.JSONError as error:
             cause = str(error).split("\n")[0][:80]
-            raise InputError(
-                f"{path}: the JSON is broken or cut short ({cause}); mend or export it again"
-            ) from error
+            raise InputError(f"{path}: the JSON is broken or cut short ({cause}); mend or export it again") from error
 
 
 def _split_lines(text: str) -> Iterator[str]:
@@ -146,17 +132,13 @@ def _parse(text: str, path: Path, line: int) -> Any:
         return json.loads(text.lstrip("\ufeff"), strict=False)
     except (json.JSONDecodeError, RecursionError) as error:
         cause = getattr(error, "msg", "nested too deeply")
-        raise InputError(
-            f"{path}, from line {line}: the JSON is broken or cut short ({cause}); mend it"
-        ) from error
+        raise InputError(f"{path}, from line {line}: the JSON is broken or cut short ({cause}); mend it") from error
 
 
 def _unwrap(value: Any, fields: FieldChoices) -> list[Any]:
     """Records may lie under a key, as in {"data": [...]}."""
     if isinstance(value, dict) and not set(map(field_key, value)) & set(chain(*fields)):
-        lists = [
-            item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)
-        ]
+        lists = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
         if len(lists) == 1:
             return lists[0]
     return [value]

@@ -15,7 +15,8 @@ _HEAD = """<!doctype html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>对齐校阅 Alignment review</title>
 <style>
-body { font: 16px/1.7 system-ui, sans-serif; color: #222; background: #fff; max-width: 70rem; margin: auto; padding: 1rem }
+body { font: 16px/1.7 system-ui, sans-serif; color: #222; background: #fff;
+  max-width: 70rem; margin: auto; padding: 1rem }
 h1 { font-size: 1.3rem; margin: 0 }
 p { margin: .3rem 0 }
 table { border-collapse: collapse; table-layout: fixed; width: 100%; margin-top: .7rem }
@@ -50,9 +51,7 @@ def marked_sides(ancient: str, modern: str) -> list[str]:
 
 def write_review_page(beads: Sequence[Bead], file: TextIO) -> None:
     statuses = list(map(status, beads))
-    doubts = sorted(
-        (bead.confidence, row) for row, bead in enumerate(beads, 1) if statuses[row - 1] == "doubtful"
-    )
+    doubts = sorted((bead.confidence, row) for row, bead in enumerate(beads, 1) if statuses[row - 1] == "doubtful")
     unmatched = statuses.count("unmatched")
     file.write(_HEAD)
     file.write(

@@ -24,13 +24,12 @@ class SgmlFile(NamedTuple):
 def read_sgml(path: Path, encoding: str) -> SgmlFile:
     with open_text(path, encoding) as file:
         markup = file.read()
-    segments, documents = [], []
+    segments: list[str] = []
+    documents = []
     document, position = "", 0
     for match in _SEGMENT.finditer(markup):
         if not match[3]:
-            raise InputError(
-                f"{path}: segment {len(segments) + 1} has no </seg>; mend or download the file again"
-            )
+            raise InputError(f"{path}: segment {len(segments) + 1} has no </seg>; mend or download the file again")
         document = [document, *_DOCUMENT_ID.findall(markup, position, match.start())][-1]
         position = match.end()
         # Only whole entities: HTML's rules would read "R&copy" as "R©".

@@ -59,8 +59,7 @@ def _find_header(path: Path, wanted: Sequence[tuple[str, str]], encoding: str) -
     for number, line in enumerate(lines):
         for separator in separators:
             cells = [
-                field_key(cell)
-                for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+                field_key(cell) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             ]
             names = [str(column + 1) for column in range(len(cells))] if numbered else cells
             for pair in (pair for pair in wanted if set(pair) <= set(names)):
@@ -74,9 +73,7 @@ def _find_header(path: Path, wanted: Sequence[tuple[str, str]], encoding: str) -
     )
 
 
-def _rows(
-    path: Path, encoding: str, separator: str, skipped: int, quoted: bool
-) -> Iterator[tuple[int, list[str]]]:
+def _rows(path: Path, encoding: str, separator: str, skipped: int, quoted: bool) -> Iterator[tuple[int, list[str]]]:
     with open_text(path, encoding) as file:
         reader = csv.reader(
             islice(file, skipped, None),

@@ -54,9 +54,7 @@ def compare(pairs: Sequence[Pair], systems: Sequence[System], by: str | None = N
         if groups:
             row["bleu_by_group"] = {
                 group: round(
-                    bleu.corpus_score(
-                        [outputs[at] for at in members], [[references[at] for at in members]]
-                    ).score,
+                    bleu.corpus_score([outputs[at] for at in members], [[references[at] for at in members]]).score,
                     4,
                 )
                 for group, members in groups.items()
@@ -65,6 +63,6 @@ def compare(pairs: Sequence[Pair], systems: Sequence[System], by: str | None = N
     if len(systems) > 1:
         _, tested = PairedTest(list(systems), {"BLEU": bleu}, [references], test_type="bs", n_samples=1000)()
         for row, result in zip(rows[1:], tested["BLEU"][1:], strict=False):
-            row["p_value"] = round(result.p_value, 4)  # type: ignore[union-attr]
+            row["p_value"] = round(result.p_value, 4)  # type: ignore[union-attr, arg-type]
     sizes = {"groups": {group: len(members) for group, members in groups.items()}} if groups else {}
     return {"pairs": len(pairs), "systems": rows[:-1], "copy": rows[-1], "signatures": signatures, **sizes}

@@ -38,9 +38,7 @@ class AdditiveAttention(nn.Module):
         self.key = nn.Linear(2 * size, size)
         self.score = nn.Linear(size, 1, bias=False)
         self.pivot = (
-            nn.Sequential(nn.Linear(size, size), nn.Tanh(), nn.Linear(size, 1))
-            if config.local_attention
-            else None
+            nn.Sequential(nn.Linear(size, size), nn.Tanh(), nn.Linear(size, 1)) if config.local_attention else None
         )
 
     def forward(self, state: Tensor, keys: Tensor, mask: Tensor) -> Tensor:

@@ -71,16 +71,12 @@ class CopyTransformerForConditionalGeneration(TranslatorModel):
         angles = rotary_angles(cache.length, ids.shape[1], self.encoder.head_size, ids.device)
         for index, layer in enumerate(self.layers):
             name = f"layer{index}"
-            states, state[name] = layer(
-                states, state.get(name), shared[name], source.source_mask, features, angles
-            )
+            states, state[name] = layer(states, state.get(name), shared[name], source.source_mask, features, angles)
         return self._predict(self.norm(states), source, shared["pointer"], features)
 
     def _project_source(self, encoded: Tensor) -> dict[str, Tensor]:
         layers: Any = self.layers
-        projected = {
-            f"layer{index}": layer.cross_memory(encoded).contiguous() for index, layer in enumerate(layers)
-        }
+        projected = {f"layer{index}": layer.cross_memory(encoded).contiguous() for index, layer in enumerate(layers)}
         projected["pointer"] = self.pointer_key(encoded)
         if self.config.position_feedback:
             projected["feedback"] = self.feedback(encoded)
@@ -92,7 +88,5 @@ class CopyTransformerForConditionalGeneration(TranslatorModel):
             pointing = pointing + self.pointer_bias(features)[:, 0]
         attention = (pointing + MASKED * ~source.source_mask[:, None]).softmax(-1)
         context = attention.to(states.dtype) @ source.last_hidden_state
-        scores = F.linear(
-            states, self.encoder.embedding.weight[: len(self.generator_bias)], self.generator_bias
-        )
+        scores = F.linear(states, self.encoder.embedding.weight[: len(self.generator_bias)], self.generator_bias)
         return self.pointer(scores, attention, states, context)

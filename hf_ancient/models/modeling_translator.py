@@ -67,9 +67,7 @@ class TranslatorOutput(ModelOutput):
 class SourceEncoder(nn.Module):
     main_input_name = "input_ids"
 
-    def forward(
-        self, input_ids: Tensor, attention_mask: Tensor | None = None, **kwargs: Any
-    ) -> EncodedSource:
+    def forward(self, input_ids: Tensor, attention_mask: Tensor | None = None, **kwargs: Any) -> EncodedSource:
         mask = input_ids != TranslatorConfig.pad_token_id if attention_mask is None else attention_mask.bool()
         states, final_state = self.encode(input_ids, mask)
         return EncodedSource(states, input_ids, mask, final_state)
@@ -185,9 +183,7 @@ class TranslatorModel(PreTrainedModel, GenerationMixin):
 
 def run_lstm(lstm: nn.LSTM, inputs: Tensor, mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """Run over right-padded `inputs` as if each row stood alone: the states, then the final h and c."""
-    packed = nn.utils.rnn.pack_padded_sequence(
-        inputs, mask.sum(1).cpu(), batch_first=True, enforce_sorted=False
-    )
+    packed = nn.utils.rnn.pack_padded_sequence(inputs, mask.sum(1).cpu(), batch_first=True, enforce_sorted=False)
     outputs, (hidden, cell) = lstm(packed)
     states, _ = nn.utils.rnn.pad_packed_sequence(outputs, batch_first=True, total_length=inputs.shape[1])
     return states, hidden.transpose(0, 1), cell.transpose(0, 1)

@@ -30,9 +30,7 @@ class Prediction:
         if self.gate is None or self.attention is None:
             return F.pad(generated, padding).add_(FLOOR).log()
         mixed = F.pad(generated * self.gate, padding)
-        mixed.scatter_add_(
-            -1, source_ids[:, None].expand_as(self.attention), self.attention * (1 - self.gate)
-        )
+        mixed.scatter_add_(-1, source_ids[:, None].expand_as(self.attention), self.attention * (1 - self.gate))
         return mixed.add_(FLOOR).log()
 
     def label_log_probs(self, source_ids: Tensor, labels: Tensor) -> Tensor:

@@ -15,9 +15,7 @@ def _one_later(values: Tensor) -> Tensor:
     return F.pad(values[..., :-1], (1, 0))
 
 
-def trace_copies(
-    ids: Tensor, source_ids: Tensor, mask: Tensor, state: dict[str, Tensor]
-) -> tuple[Tensor, Tensor]:
+def trace_copies(ids: Tensor, source_ids: Tensor, mask: Tensor, state: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
     """Find the source position that each of `ids` was probably copied from, and advance `state`.
 
     Returns:

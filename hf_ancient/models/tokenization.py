@@ -24,9 +24,7 @@ def build_tokenizer(
     backend = Tokenizer(models.BPE(vocabulary, merges=[], byte_fallback=True))
     if folding:
         backend.normalizer = _compile_folding(folding)
-    backend.post_processor = processors.TemplateProcessing(
-        single=f"$A {EOS}", special_tokens=[(EOS, vocabulary[EOS])]
-    )
+    backend.post_processor = processors.TemplateProcessing(single=f"$A {EOS}", special_tokens=[(EOS, vocabulary[EOS])])
     backend.decoder = decoders.Sequence([decoders.ByteFallback(), decoders.Fuse()])
     return PreTrainedTokenizerFast(
         tokenizer_object=backend,
@@ -45,7 +43,7 @@ def _compile_folding(folding: Mapping[str, str]) -> normalizers.Normalizer:
 
     set_min_log_level(2)
     compiled = SentencePieceNormalizer(norm_map=list(folding.items())).serialized_model_proto()
-    specification = sentencepiece_model_pb2.ModelProto.FromString(compiled).normalizer_spec
+    specification = sentencepiece_model_pb2.ModelProto.FromString(compiled).normalizer_spec  # type: ignore[attr-defined]
     return normalizers.Precompiled(specification.precompiled_charsmap)
 
 

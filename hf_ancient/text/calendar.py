@@ -33,18 +33,14 @@ def _rows(name: str) -> Iterator[dict[str, str]]:
     # The tables alone: importing sanmiao loads pandas, and its own interface takes half a second a date.
     path = distribution("sanmiao").locate_file(f"sanmiao/data/{name}.csv")
     with open(str(path), encoding="utf-8", newline="") as file:
-        yield from (
-            row for row in csv.DictReader(file) if float(row["cal_stream"] or 0) in _CHINESE_CALENDARS
-        )
+        yield from (row for row in csv.DictReader(file) if float(row["cal_stream"] or 0) in _CHINESE_CALENDARS)
 
 
 @cache
 def eras() -> list[Era]:
     """Reigns without an era name are included, with an empty one."""
     numbers = ("cal_stream", "dyn_id", "era_start_year", "max_year")
-    return [
-        Era(fold(row["era_name"]), *(int(float(row[name])) for name in numbers)) for row in _rows("era_table")
-    ]
+    return [Era(fold(row["era_name"]), *(int(float(row[name])) for name in numbers)) for row in _rows("era_table")]
 
 
 @cache

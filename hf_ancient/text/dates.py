@@ -54,11 +54,7 @@ def _date_pattern() -> re.Pattern[str]:
 
 def _era_readings(name: str, number: int) -> list[Reading]:
     # Annals go on counting in an era to the end of the year in which it was replaced.
-    return [
-        Reading(era, era.first_year + number - 1)
-        for era in eras()
-        if era.name == name and number <= era.years
-    ]
+    return [Reading(era, era.first_year + number - 1) for era in eras() if era.name == name and number <= era.years]
 
 
 def starting_readings(year: int | str) -> list[Reading]:
@@ -95,18 +91,14 @@ class _Position:
         elif match["era"]:
             named = _era_readings(match["era"], read_number(match["year"]))
             near = [new for new in named if any(abs(new.year - old.year) <= _NEAR for old in self.readings)]
-            same_dynasty = [
-                new for new in near if any(new.era.dynasty == old.era.dynasty for old in self.readings)
-            ]
+            same_dynasty = [new for new in near if any(new.era.dynasty == old.era.dynasty for old in self.readings)]
             readings, self.unproven = same_dynasty or near or named, 0
         else:
             number = read_number(match["year"])
             readings = [new for old in self.readings for new in _later_year(old, number)]
             if not readings:
                 # It may be that year of any era. Each day that follows rules out about half of them.
-                readings = [
-                    Reading(era, era.first_year + number - 1) for era in eras() if number <= era.years
-                ]
+                readings = [Reading(era, era.first_year + number - 1) for era in eras() if number <= era.years]
                 self.unproven = _MONTHS_OF_PROOF
         self.readings, self.month, self.suspended, self.misfits = readings, None, False, 0
 
@@ -114,9 +106,7 @@ class _Position:
         if match["number"]:
             month = Month(read_number(match["number"]), bool(match["leap"]))
         else:
-            leaps = {
-                month for era, year in self.readings for month in months_of(era.calendar, year) if month.leap
-            }
+            leaps = {month for era, year in self.readings for month in months_of(era.calendar, year) if month.leap}
             month = Month(self.month.number if self.month else 0, True)
             month = leaps.pop() if len(leaps) == 1 else month
         self.suspended = False
@@ -135,10 +125,7 @@ class _Position:
         name = match["day"]
         if self.month is None or self.suspended:
             return Date(name)
-        days = {
-            old: day_of_month(old.era.calendar, old.year, self.month, CYCLE.index(name))
-            for old in self.readings
-        }
+        days = {old: day_of_month(old.era.calendar, old.year, self.month, CYCLE.index(name)) for old in self.readings}
         fitting = {old: day for old, day in days.items() if day and (day == 1 or not match["new_moon"])}
         if not fitting:
             self.suspended = True
@@ -208,9 +195,7 @@ class DateTracker:
     @staticmethod
     def _dates_the_event(match: re.Match[str]) -> bool:
         """A date that opens a clause says when things happened. 守城三月 and 在位十年 are durations."""
-        start = min(
-            match.start(name) for name in ("era", "year", "next", "gap", "month", "day") if match[name]
-        )
+        start = min(match.start(name) for name in ("era", "year", "next", "gap", "month", "day") if match[name])
         start += len(match[0]) - len(match[0].lstrip("， "))
         before = match.string[max(0, start - 12) : start]
         opens_sentence = start < 12 and not re.search(r"\w", before)
@@ -218,9 +203,5 @@ class DateTracker:
             # A heading or an emperor's name is often run into the text before it.
             return "，" not in match.string[:start] or bool(match["month"] and _CLAUSE_START.search(before))
         if match["day"] or (match["month"] and (match["year"] or match["next"])):
-            return bool(_CLAUSE_START.search(before)) or bool(
-                match["year"] and match["month"] and "，" not in before
-            )
-        return opens_sentence and not match.string.startswith(
-            ("余", "之", "间", "不", "而", "后"), match.end()
-        )
+            return bool(_CLAUSE_START.search(before)) or bool(match["year"] and match["month"] and "，" not in before)
+        return opens_sentence and not match.string.startswith(("余", "之", "间", "不", "而", "后"), match.end())

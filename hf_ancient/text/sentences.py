@@ -100,7 +100,7 @@ def clause_bounds(text: str, limit: int) -> list[int]:
     while (rest := len(text) - bounds[-1]) > limit:
         start = bounds[-1]
         ideal = start + rest // -(-rest // limit)
-        ends = [match for match in _CLAUSE_END.finditer(text, start + limit // 8, start + limit)]
+        ends = _CLAUSE_END.finditer(text, start + limit // 8, start + limit)
         best = min(ends, key=lambda end: abs(end.end() - ideal) + _weakness(end[0]) * limit, default=None)
         bounds.append(best.end() if best else ideal)
     return [*bounds, len(text)]

@@ -52,9 +52,7 @@ class LengthBuckets:
         sizes = np.sum([_WIDTHS[bucket] for bucket in buckets], axis=0)[np.argsort(self.keys)]
         self.bounds = [0]
         while (start := self.bounds[-1]) < len(sizes):
-            self.bounds.append(
-                start + (recipe.batch_pairs or max(1, round(recipe.batch_tokens / sizes[start])))
-            )
+            self.bounds.append(start + (recipe.batch_pairs or max(1, round(recipe.batch_tokens / sizes[start]))))
         self.seed = seed
         self.epoch = -1
 
@@ -97,9 +95,7 @@ class TranslationTask:
 class PunctuationTask:
     """Runs of one to six neighbouring sentences, with their marks as the targets."""
 
-    def __init__(
-        self, sentences: pa.ChunkedArray, marks: str, tokenizer: Any, recipe: Recipe, seed: int
-    ) -> None:
+    def __init__(self, sentences: pa.ChunkedArray, marks: str, tokenizer: Any, recipe: Recipe, seed: int) -> None:
         self.sentences, self.tokenizer = sentences, tokenizer
         self.classes = {mark: index for index, mark in enumerate(["", *marks])}
         bare = pc.replace_substring_regex(sentences, f"[{MARKS}{ENCLOSING}]", "")
@@ -112,9 +108,7 @@ class PunctuationTask:
         self.buckets = LengthBuckets([ends[self.stops - 1] - starts + 1], recipe, (seed, 0))
 
     def __call__(self, index: int, rng: random.Random) -> Batch:
-        runs = (
-            "".join(self.sentences[row : self.stops[row]].to_pylist()) for row in self.buckets.rows(index)
-        )
+        runs = ("".join(self.sentences[row : self.stops[row]].to_pylist()) for row in self.buckets.rows(index))
         texts, marks = zip(*map(separate_marks, runs), strict=True)
         encoded = self.tokenizer(list(texts))
         targets = []

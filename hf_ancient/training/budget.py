@@ -13,9 +13,7 @@ from .recipes import Recipe
 
 
 class Budget(TrainerCallback, ExportableState):
-    def __init__(
-        self, recipe: Recipe, steps: int | None, minutes: float | None, checkpoint_minutes: float
-    ) -> None:
+    def __init__(self, recipe: Recipe, steps: int | None, minutes: float | None, checkpoint_minutes: float) -> None:
         self.recipe, self.steps, self.minutes = recipe, steps, minutes
         self.checkpoint_seconds = 60 * checkpoint_minutes
         self.seconds = 0.0
@@ -23,6 +21,10 @@ class Budget(TrainerCallback, ExportableState):
 
     def state(self) -> dict[str, float]:
         return {"seconds": self.seconds, "core_seconds": self.core_seconds}
+
+    def restore(self, trainer_state: dict[str, Any]) -> None:
+        saved = trainer_state["stateful_callbacks"][type(self).__name__]
+        self.seconds, self.core_seconds = saved["seconds"], saved["core_seconds"]
 
     def spent(self, step: int) -> float:
         return self.seconds / (60 * self.minutes) if self.minutes else step / (self.steps or 1)
@@ -34,16 +36,13 @@ class Budget(TrainerCallback, ExportableState):
         return max(0.0, min(1.0, warm, cool))
 
     def on_train_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        vars(self).update(state.stateful_callbacks.setdefault(type(self).__name__, self.state()))
         self.last_checkpoint = self.last_log = self.seconds
         self.clocks = time.monotonic(), time.process_time()
 
     def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         earlier, self.clocks = self.clocks, (time.monotonic(), time.process_time())
         # Processes share their clocks, or they would stop on different steps and wait for each other for ever.
-        lapse = torch.tensor(
-            [now - then for now, then in zip(self.clocks, earlier, strict=True)], device=args.device
-        )
+        lapse = torch.tensor([now - then for now, then in zip(self.clocks, earlier, strict=True)], device=args.device)
         seconds, core_seconds = reduce(lapse, "sum").tolist()
         self.seconds += seconds / args.world_size
         self.core_seconds += core_seconds

@@ -55,9 +55,7 @@ def new_model(
     fields = {"vocab_size": len(tokenizer), "languages": list(languages), "directions": list(directions)}
     if architecture == "char-lstm":
         target, source = table.columns if directions[0] == languages[0] else reversed(table.columns)
-        fields.update(
-            source_alphabet=_alphabet(source, tokenizer), target_alphabet=_alphabet(target, tokenizer)
-        )
+        fields.update(source_alphabet=_alphabet(source, tokenizer), target_alphabet=_alphabet(target, tokenizer))
     elif classical and len(directions) == 2 and recipe.punctuation_share:
         fields["punctuation_marks"] = MARKS
     model_class = ARCHITECTURES[architecture]
@@ -65,9 +63,7 @@ def new_model(
         return model_class(model_class.config_class(**fields | recipe.model)), tokenizer
     except (StrictDataclassError, ValueError, RuntimeError, ZeroDivisionError) as error:
         cause = " ".join(str(error).split())
-        raise InputError(
-            f"the settings {recipe.model} make no {architecture} ({cause}); correct --set"
-        ) from error
+        raise InputError(f"the settings {recipe.model} make no {architecture} ({cause}); correct --set") from error
 
 
 @torch.no_grad()
@@ -80,9 +76,7 @@ def borrow_embeddings(model: Any, tokenizer: Any, lender: str) -> None:
         theirs = AutoTokenizer.from_pretrained(lender).get_vocab()
         vectors = AutoModel.from_pretrained(lender, use_safetensors=True).get_input_embeddings().weight
     except (OSError, ValueError) as error:
-        raise InputError(
-            f"{lender}: can't load this model; check --embeddings-from and the network"
-        ) from error
+        raise InputError(f"{lender}: can't load this model; check --embeddings-from and the network") from error
     shared = {index: theirs[token] for token, index in tokenizer.get_vocab().items() if token in theirs}
     if min(len(shared), vectors.shape[1]) < table.embedding_dim:
         raise InputError(f"{lender}: too few dimensions or characters in common; leave out --embeddings-from")

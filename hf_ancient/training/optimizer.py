@@ -16,9 +16,7 @@ def orthogonalise(matrix: Tensor) -> Tensor:
     result = result.to(torch.bfloat16 if has_fast_bf16(matrix.device) else torch.float32)
     for _ in range(5):
         gram = result @ result.T
-        result = torch.addmm(
-            result, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), result, beta=3.4445
-        )
+        result = torch.addmm(result, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), result, beta=3.4445)
     return result.T if tall else result
 
 

@@ -41,9 +41,7 @@ def plan_and_train(
     architecture = architecture or "copy-transformer"
     languages = list(config.languages if config else data.languages)
     if set(languages) != set(data.languages):
-        raise InputError(
-            f"{start_from}: its languages are {languages} and the data's differ; train a new model"
-        )
+        raise InputError(f"{start_from}: its languages are {languages} and the data's differ; train a new model")
     if not config and is_classical_pair(languages):
         languages = [ANCIENT, MODERN]
     if len(set(languages)) < 2 or to not in (None, *languages):
@@ -52,9 +50,7 @@ def plan_and_train(
             "correct --to, or name the sides with --source and --target"
         )
     both_ways = is_classical_pair(languages) and architecture != "char-lstm"
-    directions = (
-        [to] if to else config.directions if config else languages[::-1] if both_ways else languages[1:]
-    )
+    directions = [to] if to else config.directions if config else languages[::-1] if both_ways else languages[1:]
 
     pairs: Iterable[Pair] = data.read("train", languages)
     if dev_paths or "validation" in data.splits():
@@ -78,9 +74,7 @@ def plan_and_train(
 def _base_model(name: str, architecture: str | None) -> tuple[Path, Any]:
     config = load_checkpoint(name)[0].config
     if not isinstance(config, TranslatorConfig):
-        raise InputError(
-            f"{name}: `train` takes its own architectures only; use a stock Seq2SeqTrainer for this one"
-        )
+        raise InputError(f"{name}: `train` takes its own architectures only; use a stock Seq2SeqTrainer for this one")
     if architecture not in (None, config.model_type):
         raise InputError(f"{name}: this is a {config.model_type}, not a {architecture}; leave out --arch")
     place = locate(name)

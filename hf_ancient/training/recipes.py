@@ -102,9 +102,7 @@ def choose_recipe(architecture: str, preset: str, overrides: dict[str, Any]) -> 
     if architecture not in PRESETS:
         raise InputError(f"there is no architecture {architecture!r}; choose from {', '.join(PRESETS)}")
     if preset not in PRESETS[architecture]:
-        raise InputError(
-            f"{architecture} has no preset {preset!r}; choose from {', '.join(PRESETS[architecture])}"
-        )
+        raise InputError(f"{architecture} has no preset {preset!r}; choose from {', '.join(PRESETS[architecture])}")
     settings = vars(PRESETS[architecture][preset]).copy()
     model = settings.pop("model").copy()
     model_fields = ARCHITECTURES[architecture].config_class.__annotations__
@@ -114,9 +112,7 @@ def choose_recipe(architecture: str, preset: str, overrides: dict[str, Any]) -> 
         elif name in model_fields:
             model[name] = value
         else:
-            raise InputError(
-                f"there is no setting {name!r}; choose from {', '.join([*settings, *model_fields])}"
-            )
+            raise InputError(f"there is no setting {name!r}; choose from {', '.join([*settings, *model_fields])}")
     return Recipe(**settings, model=model)
 
 

@@ -65,9 +65,7 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
     recipe = replace(run.recipe, noise=run.recipe.noise and classical)
     data = select_pairs(pairs, recipe, classical)
     if not len(data.table):
-        raise InputError(
-            f"{run.data_name}: no pair is fit to train on (left out: {data.dropped}); check the data"
-        )
+        raise InputError(f"{run.data_name}: no pair is fit to train on (left out: {data.dropped}); check the data")
     settings = _settings(run, data)
     folder.check_same_run(settings)
     checkpoint = folder.last_checkpoint()
@@ -100,12 +98,10 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
     with arguments.main_process_first(local=False):
         if arguments.should_save:
             folder.begin(settings)
-            logger.info(
-                "%d pairs, %d weights; left out: %s", len(data.table), model.num_parameters(), data.dropped
-            )
+            logger.info("%d pairs, %d weights; left out: %s", len(data.table), model.num_parameters(), data.dropped)
     state = folder.trainer_state(checkpoint) if checkpoint else None
     if state:
-        vars(budget).update(state["stateful_callbacks"]["Budget"])
+        budget.restore(state)
     if not state or budget.spent(state["global_step"]) < 1:
         trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
         state = asdict(trainer.state)
@@ -166,9 +162,7 @@ def _tasks(run: Run, recipe: Recipe, table: pa.Table, config: Any, tokenizer: An
 
 def _steps_for_epochs(tasks: dict[Any, float], recipe: Recipe) -> int:
     main, share = next(iter(tasks.items()))
-    return math.ceil(
-        recipe.epochs * len(main.buckets) * sum(tasks.values()) / share / recipe.batches_per_step
-    )
+    return math.ceil(recipe.epochs * len(main.buckets) * sum(tasks.values()) / share / recipe.batches_per_step)
 
 
 def _arguments(run: Run, steps: int) -> Any:
@@ -207,9 +201,7 @@ def _dev_sets(run: Run, dev: Sequence[Pair]) -> dict[str, Sequence[Pair]]:
     return {language: dev if language == run.languages[1] else backward for language in run.directions}
 
 
-def _record(
-    run: Run, data: TrainingPairs, state: dict[str, Any], budget: Budget, batches: int
-) -> dict[str, Any]:
+def _record(run: Run, data: TrainingPairs, state: dict[str, Any], budget: Budget, batches: int) -> dict[str, Any]:
     curve = [entry for entry in state["log_history"] if "dev" in entry]
     for entry in curve:
         for scores in entry["dev"].values():

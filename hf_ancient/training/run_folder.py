@@ -37,9 +37,7 @@ class RunFolder:
         elif resume:
             raise InputError(f"{path}: there is no run to resume here; leave out --resume")
         elif any(entry.suffix != ".partial" for entry in path.glob("*")):
-            raise InputError(
-                f"{path}: this folder isn't empty and holds no run to carry on; choose another -o"
-            )
+            raise InputError(f"{path}: this folder isn't empty and holds no run to carry on; choose another -o")
 
     def check_same_run(self, settings: dict[str, Any]) -> None:
         if not self._checkpoints():

@@ -64,13 +64,9 @@ class TranslatorTrainer(Seq2SeqTrainer):
         start = self.model.config.start_token_id(language)
         # Uneven shares, where a sampler would repeat rows to even them out.
         with self.accelerator.split_between_processes(sources) as share:
-            found = generate(
-                self.model, self.processing_class, share, decoder_start_token_id=start, num_beams=1
-            )
+            found = generate(self.model, self.processing_class, share, decoder_start_token_id=start, num_beams=1)
         outputs = gather_object([hypothesis.text for hypothesis in found])
-        bleu = sacrebleu.BLEU(
-            tokenize="zh" if language in (ANCIENT, MODERN) else "13a", references=[references]
-        )
+        bleu = sacrebleu.BLEU(tokenize="zh" if language in (ANCIENT, MODERN) else "13a", references=[references])
         score = bleu.corpus_score(outputs, None)
         return {
             "pairs": len(outputs),

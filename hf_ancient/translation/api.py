@@ -19,9 +19,7 @@ def load_translator(model: ModelName = None, languages: Sequence[str] | None = N
     place = locate(model if model is None or isinstance(model, str) else Path(model))
     # A folder that has been trained further is another model.
     changed = max(file.stat().st_mtime_ns for file in place.glob("*.*")) if isinstance(place, Path) else 0
-    return _cached_translator(
-        place.resolve() if isinstance(place, Path) else place, tuple(languages or ()), changed
-    )
+    return _cached_translator(place.resolve() if isinstance(place, Path) else place, tuple(languages or ()), changed)
 
 
 @lru_cache(maxsize=2)
@@ -46,9 +44,7 @@ def map_lines(text: str | Iterable[str], job: Callable[[list[list[str]]], Iterab
 
 
 def translate_with(translator: Translator, text: str | Iterable[str], **options: Any) -> Any:
-    return map_lines(
-        text, lambda documents: map(line_text, translator.translate_documents(documents, **options))
-    )
+    return map_lines(text, lambda documents: map(line_text, translator.translate_documents(documents, **options)))
 
 
 @overload

@@ -23,9 +23,7 @@ def attention(translator: Translator, source: str, translation: str, to: str | N
     if not translator.is_own:
         return None
     model, tokenizer = translator.model, translator.tokenizer
-    source_ids, output_ids = tokenizer([source[:MAX_CHARACTERS], translation[: 2 * MAX_CHARACTERS]])[
-        "input_ids"
-    ]
+    source_ids, output_ids = tokenizer([source[:MAX_CHARACTERS], translation[: 2 * MAX_CHARACTERS]])["input_ids"]
     start = model.config.start_token_id(translator.target_language(to))
     found = model(
         torch.tensor([source_ids], device=model.device),
@@ -34,5 +32,5 @@ def attention(translator: Translator, source: str, translation: str, to: str | N
     ).cross_attentions
     if found is None:
         return None
-    labels = ([tokenizer.decode([token]) for token in ids[:-1]] for ids in (source_ids, output_ids))
-    return Attention(*labels, found[0][0, 0, :-1, :-1].tolist())
+    columns, rows = ([tokenizer.decode([token]) for token in ids[:-1]] for ids in (source_ids, output_ids))
+    return Attention(columns, rows, found[0][0, 0, :-1, :-1].tolist())

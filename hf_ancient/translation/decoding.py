@@ -44,12 +44,8 @@ def generate(
     beams = options.get("num_beams") or model.generation_config.num_beams or 1
     outputs = [Hypothesis("")] * len(sources)
     for batch in length_batches([len(ids) for ids in encoded], beams):
-        inputs = tokenizer.pad({"input_ids": [encoded[index] for index in batch]}, return_tensors="pt").to(
-            model.device
-        )
-        limit = min(
-            3 * inputs["input_ids"].shape[1] + 12, getattr(model.config, "max_position_embeddings", 1 << 30)
-        )
+        inputs = tokenizer.pad({"input_ids": [encoded[index] for index in batch]}, return_tensors="pt").to(model.device)
+        limit = min(3 * inputs["input_ids"].shape[1] + 12, getattr(model.config, "max_position_embeddings", 1 << 30))
         generated = model.generate(**inputs, max_length=limit, **options)
         texts = tokenizer.batch_decode(generated, skip_special_tokens=True)
         confidences = _confidences(model, inputs, generated) if scored else [None] * len(batch)
@@ -65,12 +61,8 @@ def _confidences(model: Any, inputs: Any, generated: torch.Tensor) -> list[Any]:
     results = []
     for rows in torch.arange(len(generated)).split(32):
         ids = generated[rows]
-        logits = model(
-            **{name: value[rows] for name, value in inputs.items()}, decoder_input_ids=ids[:, :-1]
-        ).logits
-        surprise = torch.nn.functional.cross_entropy(
-            logits.flatten(0, 1), ids[:, 1:].flatten(), reduction="none"
-        )
+        logits = model(**{name: value[rows] for name, value in inputs.items()}, decoder_input_ids=ids[:, :-1]).logits
+        surprise = torch.nn.functional.cross_entropy(logits.flatten(0, 1), ids[:, 1:].flatten(), reduction="none")
         real = ids[:, 1:] != model.generation_config.pad_token_id
         results += (-(surprise.view_as(real) * real).sum(1) / real.sum(1).clamp(min=1)).exp().tolist()
     return [round(confidence, 4) for confidence in results]

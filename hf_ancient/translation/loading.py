@@ -46,7 +46,5 @@ def load_checkpoint(name: str | Path | None, **config_changes: Any) -> tuple[Any
             "sequence-to-sequence model with safetensors weights"
         ) from error
     if report["missing_keys"]:
-        raise InputError(
-            f"{place}: the weights lack {min(report['missing_keys'])}; copy or train the model again"
-        )
+        raise InputError(f"{place}: the weights lack {min(report['missing_keys'])}; copy or train the model again")
     return model, tokenizer

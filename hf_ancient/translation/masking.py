@@ -8,9 +8,7 @@ from ..text.script import HAN, STAND_INS, fold
 from .repairs import put_back
 
 _FAMILIAR_MARKS = MARKS + "“”‘’《》"
-_SPACE_BETWEEN_CHINESE = re.compile(
-    f"(?<=[{HAN}{_FAMILIAR_MARKS}])[ \u3000\xa0]+(?=[{HAN}{_FAMILIAR_MARKS}])"
-)
+_SPACE_BETWEEN_CHINESE = re.compile(f"(?<=[{HAN}{_FAMILIAR_MARKS}])[ \u3000\xa0]+(?=[{HAN}{_FAMILIAR_MARKS}])")
 _STAND_IN = re.compile(f"[{STAND_INS}]")
 
 
@@ -24,9 +22,7 @@ class Masker:
 
     def __init__(self, vocabulary: Iterable[str]) -> None:
         tokens = set(vocabulary)
-        known = "".join(
-            sorted(token for token in tokens if len(token) == 1 and "\u4e00" <= token <= "\u9fff")
-        )
+        known = "".join(sorted(token for token in tokens if len(token) == 1 and "\u4e00" <= token <= "\u9fff"))
         # Marks and apostrophes inside Latin text belong to that text.
         self._foreign = re.compile(f"(?:[^{known}{_FAMILIAR_MARKS}]|(?<=[A-Za-z])’(?=[A-Za-z]))+")
         self._active = tokens.issuperset(STAND_INS)
@@ -46,9 +42,7 @@ class Masker:
             hidden[stand_in] = text[run.start() : run.end()]
             return stand_in
 
-        return self._foreign.sub(hide, fold(text), count=len(STAND_INS)) if self._active else fold(
-            text
-        ), hidden
+        return self._foreign.sub(hide, fold(text), count=len(STAND_INS)) if self._active else fold(text), hidden
 
 
 def unmask(masked: str, output: str, hidden: dict[str, str]) -> str:

@@ -30,9 +30,7 @@ class ClassicalTranslationPipeline(Pipeline):
 
     def __call__(self, texts: Any, batch_size: int | None = None, **options: Any) -> list[dict[str, str]]:
         # All the texts go in as one input, because sorting their sentences makes better batches than `batch_size`.
-        return super().__call__(
-            {"texts": [texts] if isinstance(texts, str) else list(texts)}, batch_size=1, **options
-        )
+        return super().__call__({"texts": [texts] if isinstance(texts, str) else list(texts)}, batch_size=1, **options)
 
     def preprocess(self, inputs: dict[str, Any]) -> dict[str, Any]:
         return inputs

@@ -68,25 +68,19 @@ class Punctuator:
         """For each text, (characters, 1 + marks): the chance of no mark, then of each. Windows overlap."""
         step = _WINDOW - 2 * _MARGIN
         places = [
-            (row, start)
-            for row, text in enumerate(texts)
-            for start in range(0, max(1, len(text) - 2 * _MARGIN), step)
+            (row, start) for row, text in enumerate(texts) for start in range(0, max(1, len(text) - 2 * _MARGIN), step)
         ]
         windows = [texts[row][start : start + _WINDOW] for row, start in places]
         parts: dict[int, dict[int, torch.Tensor]] = defaultdict(dict)
         for batch in length_batches(list(map(len, windows))):
             encoded = self._tokenizer([windows[index] for index in batch])["input_ids"]
             inputs = self._tokenizer.pad({"input_ids": encoded}, return_tensors="pt").to(self._model.device)
-            chances = (
-                self._model.punctuation(self._model.encoder(**inputs).last_hidden_state).softmax(-1).cpu()
-            )
+            chances = self._model.punctuation(self._model.encoder(**inputs).last_hidden_state).softmax(-1).cpu()
             for index, ids, table in zip(batch, encoded, chances, strict=True):
                 row, start = places[index]
                 is_last = start + _WINDOW >= len(texts[row])
                 tokens = last_tokens(windows[index], ids, self._tokenizer)
-                parts[row][start] = table[
-                    tokens[_MARGIN if start else 0 : None if is_last else _WINDOW - _MARGIN]
-                ]
+                parts[row][start] = table[tokens[_MARGIN if start else 0 : None if is_last else _WINDOW - _MARGIN]]
         for row in range(len(texts)):
             yield torch.cat([part for _, part in sorted(parts[row].items())])
 
@@ -98,6 +92,4 @@ def _runs(number: int, line: str, shortest: int) -> Iterator[_Run]:
         if whole_line or len(stretch[0]) > _LONGEST_CLAUSE:
             characters = list(_CHARACTER.finditer(line, *stretch.span()))
             if len(characters) >= (shortest if whole_line else _LONGEST_CLAUSE + 1):
-                yield _Run(
-                    number, "".join(match[1] for match in characters), [match.end() for match in characters]
-                )
+                yield _Run(number, "".join(match[1] for match in characters), [match.end() for match in characters])

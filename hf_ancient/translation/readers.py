@@ -64,21 +64,13 @@ class ChineseReader(LineReader):
     def read(self, lines: list[str]) -> Iterator[list[Sentence]]:
         self._traditional_lead += traditional_lead("".join(lines))
         curled = list(map(_curl_quotes, lines))
-        marks = (
-            self._punctuator.find_marks(curled, _SHORTEST_TO_PUNCTUATE)
-            if self._punctuator
-            else [{}] * len(lines)
-        )
+        marks = self._punctuator.find_marks(curled, _SHORTEST_TO_PUNCTUATE) if self._punctuator else [{}] * len(lines)
         for line, prepared, added in zip(lines, curled, marks, strict=True):
             self.number += 1
             if has_han(line):
                 yield list(self._sentences(line, prepared, added))
             else:
-                yield (
-                    [Sentence(line, self.number, [Piece(line)], flags=["not_chinese"])]
-                    if line.strip()
-                    else []
-                )
+                yield ([Sentence(line, self.number, [Piece(line)], flags=["not_chinese"])] if line.strip() else [])
 
     def _sentences(self, line: str, prepared: str, marks: dict[int, str]) -> Iterator[Sentence]:
         prepared = insert_marks(prepared, marks)

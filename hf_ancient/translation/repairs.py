@@ -95,6 +95,4 @@ def write_days(output: str, dates: Sequence[Date]) -> str:
         waiting.remove(date)
         return f"{write_day(date.day)}（{date.ganzhi}）" if date.day else match[0]
 
-    return re.sub(
-        f"({GANZHI.pattern})(?![年岁歲])(?:朔日?(?![方州])|初一日?|日(?![有食蚀蝕]))?", write, output
-    )
+    return re.sub(f"({GANZHI.pattern})(?![年岁歲])(?:朔日?(?![方州])|初一日?|日(?![有食蚀蝕]))?", write, output)

@@ -63,11 +63,7 @@ def chinese_pieces(text: str, language: str, masker: Masker) -> list[Piece]:
     else:
         masked, hidden = masker.mask(match[1])
         return [Piece(text[: match.start(1)], masked, text[match.end(1) :], hidden, match[1])]
-    return [
-        piece
-        for start, end in pairwise(bounds)
-        for piece in chinese_pieces(text[start:end], language, masker)
-    ]
+    return [piece for start, end in pairwise(bounds) for piece in chinese_pieces(text[start:end], language, masker)]
 
 
 @dataclass
@@ -91,18 +87,14 @@ class Sentence:
         """`hypotheses` has one entry for each piece that went through the model."""
         outputs = iter(hypotheses)
         text = "".join(
-            piece.before
-            + (self._finish_piece(piece, next(outputs).text) if piece.masked else "")
-            + piece.after
+            piece.before + (self._finish_piece(piece, next(outputs).text) if piece.masked else "") + piece.after
             for piece in self.pieces
         )
         if self.corner_quotes:
             text = re.sub("[“”‘]|’(?![A-Za-z])", lambda quote: quote[0].translate(_CORNER_QUOTES), text)
         if any(date.day is None for date in self.dates):
             self.flags.append("date_kept")
-        confidence = min(
-            (found.confidence for found in hypotheses if found.confidence is not None), default=None
-        )
+        confidence = min((found.confidence for found in hypotheses if found.confidence is not None), default=None)
         flags = tuple(dict.fromkeys(self.flags))
         return TranslatedSentence(
             self.source, repairs.write_days(text, self.dates), confidence, flags, self.dates, self.line
@@ -111,9 +103,7 @@ class Sentence:
     def _finish_piece(self, piece: Piece, output: str) -> str:
         source = piece.masked
         # A line break would add a line, and U+FFFD is a byte token that the model wrote alone.
-        output = re.sub(
-            "[\r\n]+", " ", output if "\ufffd" in source else output.replace("\ufffd", "")
-        ).strip()
+        output = re.sub("[\r\n]+", " ", output if "\ufffd" in source else output.replace("\ufffd", "")).strip()
         if (shortened := repairs.stop_loops(source, output)) != output:
             output = shortened
             self.flags.append("loop")

@@ -119,18 +119,13 @@ class Translator:
         tracker = DateTracker(year)
         if target == ANCIENT:
             return ChineseReader(MODERN, self._masker, script)
-        return ChineseReader(
-            ANCIENT, self._masker, script, self._punctuator, tracker if dates == "resolve" else None
-        )
+        return ChineseReader(ANCIENT, self._masker, script, self._punctuator, tracker if dates == "resolve" else None)
 
     def _translate(self, lines: list[list[Sentence]], options: dict[str, Any]) -> Iterator[Line]:
-        wanted = [
-            piece.masked for line in lines for sentence in line for piece in sentence.pieces if piece.masked
-        ]
+        wanted = [piece.masked for line in lines for sentence in line for piece in sentence.pieces if piece.masked]
         distinct = list(dict.fromkeys(wanted))
         found = dict(zip(distinct, generate(self.model, self.tokenizer, distinct, **options), strict=True))
         for line in lines:
             yield [
-                sentence.finish([found[piece.masked] for piece in sentence.pieces if piece.masked])
-                for sentence in line
+                sentence.finish([found[piece.masked] for piece in sentence.pieces if piece.masked]) for sentence in line
             ]

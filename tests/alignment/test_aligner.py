@@ -91,9 +91,7 @@ def test_raw_text(ancient, modern, expected):
 
 def test_note_marks_and_glosses_change_no_pair():
     marked = ANCIENT.replace("阳城", "阳城①（今河南登封东南。一说在方城）").replace("叔。", "叔。[2]")
-    assert [modern for _, modern in paired(hf_ancient.align(marked, MODERN))] == [
-        modern for _, modern in PAIRS
-    ]
+    assert [modern for _, modern in paired(hf_ancient.align(marked, MODERN))] == [modern for _, modern in PAIRS]
 
 
 def test_hard_wrapped_lines_change_no_pair():
@@ -142,9 +140,7 @@ def test_a_path_crosses_the_band_however_lopsided_the_texts():
     rng = random.Random(0)
     pairs = invented_pairs(400)
     for _ in range(25):
-        ancient, modern = (
-            [pair[side] for pair in pairs[slice(*sorted(rng.sample(range(400), 2)))]] for side in (0, 1)
-        )
+        ancient, modern = ([pair[side] for pair in pairs[slice(*sorted(rng.sample(range(400), 2)))]] for side in (0, 1))
         assert_tiles(align_quietly(ancient, modern), "".join(ancient), "".join(modern))
 
 
@@ -159,9 +155,7 @@ def test_refusals(ancient, method):
 
 
 def test_interleaved_with_a_title_and_a_placeholder():
-    beads = align_interleaved(
-        "卷一\n[1]令尹渡河。\n[1]令尹渡过黄河。\n夜筑垒。\n[todo]\n旦而去。\n天亮就离开了。"
-    )
+    beads = align_interleaved("卷一\n[1]令尹渡河。\n[1]令尹渡过黄河。\n夜筑垒。\n[todo]\n旦而去。\n天亮就离开了。")
     assert paired(beads) == [("[1]令尹渡河。", "[1]令尹渡过黄河。"), ("旦而去。", "天亮就离开了。")]
 
 
@@ -175,9 +169,7 @@ def test_interleaved_with_a_translation_missing(skipped):
 def test_interleaved_spans_tile_the_one_file(text):
     beads = align_interleaved(text)
     parts = sorted(
-        part
-        for bead in beads
-        for part in ((bead.ancient_span, bead.ancient), (bead.modern_span, bead.modern))
+        part for bead in beads for part in ((bead.ancient_span, bead.ancient), (bead.modern_span, bead.modern))
     )
     assert all(text[slice(*span)] == part for span, part in parts)
     assert "".join(part for _, part in parts) == text

@@ -23,8 +23,7 @@ def common_length(first, second):
 def best_total(ancient, modern):
     """Try every first bead."""
     totals = (
-        common_length("".join(ancient[:height]), "".join(modern[:width]))
-        + best_total(ancient[height:], modern[width:])
+        common_length("".join(ancient[:height]), "".join(modern[:width])) + best_total(ancient[height:], modern[width:])
         for height, width in SHAPES
         if height <= len(ancient) and width <= len(modern)
     )
@@ -35,9 +34,7 @@ def best_total(ancient, modern):
 def test_matches_brute_force(ancient, modern):
     beads = hf_ancient.align(ancient, modern, method="lcs")
     assert {(len(bead.ancient_ids), len(bead.modern_ids)) for bead in beads} <= SHAPES
-    assert sum(common_length(bead.ancient, bead.modern) for bead in beads) == best_total(
-        tuple(ancient), tuple(modern)
-    )
+    assert sum(common_length(bead.ancient, bead.modern) for bead in beads) == best_total(tuple(ancient), tuple(modern))
 
 
 def test_ties_go_to_one_to_one_and_then_to_merges():

@@ -28,9 +28,7 @@ def test_a_bom_or_a_named_encoding_changes_nothing(command, texts):
 
 
 def test_presplit_keeps_the_users_lines(command, texts):
-    result = command(
-        "align", *texts("王至。大雨。\r\n\r\n乃还，", "大王到了。下大雨。\n于是返回。\n"), "--presplit"
-    )
+    result = command("align", *texts("王至。大雨。\r\n\r\n乃还，", "大王到了。下大雨。\n于是返回。\n"), "--presplit")
     assert pairs_in(result) == [("王至。大雨。\r\n\r\n", "大王到了。下大雨。\n"), ("乃还，", "于是返回。\n")]
 
 
@@ -68,9 +66,7 @@ def test_a_closed_pipe_is_no_error_and_torch_never_loads(texts):
         *texts(*invented_passage(2000)),
     ]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
-        imports = b"".join(
-            iter(lambda: (line := process.stdout.readline()).startswith(b"import") and line, False)
-        )
+        imports = b"".join(iter(lambda: (line := process.stdout.readline()).startswith(b"import") and line, False))
         process.stdout.close()
     assert process.returncode == 141
     assert (

@@ -15,9 +15,7 @@ from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, invented_passage, servin
 
 
 def rows_of(folder):
-    return [
-        row | {"split": name} for name, split in datasets.load_dataset(str(folder)).items() for row in split
-    ]
+    return [row | {"split": name} for name, split in datasets.load_dataset(str(folder)).items() for row in split]
 
 
 def pairs_of(folder):
@@ -37,8 +35,7 @@ def test_a_corpus_of_one_document_loads(command, book, tmp_path, method):
     assert split.column_names == ["translation", "origin", "document", "position", "confidence"]
     assert pairs_of(tmp_path / "out") == PAIRS
     assert all(
-        part in (tmp_path / "out/README.md").read_text(encoding="utf-8")
-        for part in (method, "CC0", "| book | 1 | 8 |")
+        part in (tmp_path / "out/README.md").read_text(encoding="utf-8") for part in (method, "CC0", "| book | 1 | 8 |")
     )
 
 
@@ -60,16 +57,12 @@ def test_pairs_keep_their_origin_document_and_position(command, book, tmp_path):
         ("tree", "史记/卷一", 0),
         ("tree", "史记/卷一", 1),
     }
-    assert {
-        (row["origin"], row["document"], row["position"]) for row in rows_of(tmp_path / "out")
-    } == expected
+    assert {(row["origin"], row["document"], row["position"]) for row in rows_of(tmp_path / "out")} == expected
 
 
 def test_splits_stay_as_documents_are_added_and_processes_change(command, tmp_path):
     passages = [invented_passage(2, seed) for seed in range(500)]
-    command(
-        "corpus", write_pairs(tmp_path / "a.jsonl", passages[200:]), "-o", tmp_path / "few", "--num-proc", 1
-    )
+    command("corpus", write_pairs(tmp_path / "a.jsonl", passages[200:]), "-o", tmp_path / "few", "--num-proc", 1)
     command("corpus", write_pairs(tmp_path / "a.jsonl", passages), "-o", tmp_path / "all", "--num-proc", 2)
     few, everything = ({str(row) for row in rows_of(tmp_path / name)} for name in ("few", "all"))
     assert few < everything
@@ -91,9 +84,7 @@ def test_the_card_counts_doubtful_pairs(command, tmp_path):
     path = write_pairs(tmp_path / "a.jsonl", [PAIRS[3], ("薨。", "去世了。")])
     command("corpus", path, "-o", tmp_path / "out", "--min-confidence", 0.95)
     assert pairs_of(tmp_path / "out") == [PAIRS[3]]
-    assert "| pairs with confidence under 0.95 | 1 |" in (tmp_path / "out/README.md").read_text(
-        encoding="utf-8"
-    )
+    assert "| pairs with confidence under 0.95 | 1 |" in (tmp_path / "out/README.md").read_text(encoding="utf-8")
 
 
 def test_failures_destroy_and_leave_nothing(command, book, tmp_path):
@@ -128,9 +119,7 @@ def test_the_same_command_carries_on_after_a_full_disk(command, book, tmp_path, 
 def test_the_same_command_carries_on_after_a_kill(command, tmp_path):
     path = write_pairs(tmp_path / "a.jsonl", [invented_passage(2000, seed) for seed in range(10)])
     arguments = ["corpus", path, "-o", tmp_path / "out", "--num-proc", "1"]
-    with subprocess.Popen(
-        [sys.executable, "-m", "hf_ancient", *arguments], stderr=subprocess.DEVNULL
-    ) as process:
+    with subprocess.Popen([sys.executable, "-m", "hf_ancient", *arguments], stderr=subprocess.DEVNULL) as process:
         while process.poll() is None and not list(tmp_path.glob(".out.partial/*/*.aligned")):
             time.sleep(0.02)
         process.kill()

@@ -27,14 +27,10 @@ def running(*arguments):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    with subprocess.Popen(
-        [sys.executable, *arguments], env=os.environ | {"GRADIO_SERVER_PORT": str(port)}
-    ) as process:
+    with subprocess.Popen([sys.executable, *arguments], env=os.environ | {"GRADIO_SERVER_PORT": str(port)}) as process:
         try:
             while not (
-                listening := [
-                    c.laddr for c in psutil.Process(process.pid).net_connections() if c.status == "LISTEN"
-                ]
+                listening := [c.laddr for c in psutil.Process(process.pid).net_connections() if c.status == "LISTEN"]
             ):
                 assert process.poll() is None
                 time.sleep(0.2)
@@ -58,9 +54,7 @@ def page(address):
         assert not os.environ.get("CI"), "CI must install chromium"
         pytest.skip("chromium is not on the PATH")
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(
-            viewport={"width": 375, "height": 800}
-        )
+        page = playwright.chromium.launch(executable_path=chromium).new_page(viewport={"width": 375, "height": 800})
         page.route(lambda url: not url.startswith(address), lambda route: route.abort())
         page.goto(address)
         yield page
@@ -163,6 +157,4 @@ def test_twenty_clients_at_once_get_their_own_answers(address):
 def test_the_space_serves_another_model(finnish_model, monkeypatch):
     monkeypatch.setenv("HF_ANCIENT_MODEL", str(finnish_model))
     with running(ROOT / "spaces_app/app.py") as address:
-        assert "Good night." in Client(address, verbose=False).predict(
-            "Hyvää yötä.", "en", "", api_name="/translate"
-        )
+        assert "Good night." in Client(address, verbose=False).predict("Hyvää yötä.", "en", "", api_name="/translate")

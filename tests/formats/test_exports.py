@@ -55,8 +55,7 @@ def test_the_page_marks_shared_characters_and_doubts_and_runs_nothing(tmp_path):
     page = export(tmp_path, "a.html").read_text(encoding="utf-8")
     assert "<script" not in page
     assert all(
-        part in page
-        for part in ("&lt;script&gt;", "<mark>王</mark>", 'href="#row1"', 'id="row2" class="unmatched"')
+        part in page for part in ("&lt;script&gt;", "<mark>王</mark>", 'href="#row1"', 'id="row2" class="unmatched"')
     )
 
 

@@ -42,10 +42,7 @@ def test_every_way_of_saving_gives_the_same_records(tmp_path, name, content):
 
 
 def test_columns_by_number_in_another_encoding(tmp_path):
-    assert (
-        read(tmp_path, "a.tsv", "王至。\t大王到了。\n乃还。\t于是返回。", "1", "2", encoding="gb18030")
-        == EXPECTED
-    )
+    assert read(tmp_path, "a.tsv", "王至。\t大王到了。\n乃还。\t于是返回。", "1", "2", encoding="gb18030") == EXPECTED
 
 
 def test_a_bare_quote_in_a_tsv_swallows_nothing(tmp_path):

@@ -46,8 +46,7 @@ def test_finer_pairs_count_only_when_tiled():
 
 def test_the_command_compares_systems_by_book(command, tmp_path):
     records = [
-        {"chapter": f"{'甲乙'[at % 2]}/{at}", "ancient": old, "modern": new}
-        for at, (old, new) in enumerate(PAIRS)
+        {"chapter": f"{'甲乙'[at % 2]}/{at}", "ancient": old, "modern": new} for at, (old, new) in enumerate(PAIRS)
     ]
     data = write_records(tmp_path / "test.jsonl", records)
     for name, lines in (("bad", SOURCES), ("good", REFERENCES)):
@@ -66,17 +65,13 @@ def test_the_command_compares_systems_by_book(command, tmp_path):
     bad, good = report["systems"]
     assert bad["bleu"] == report["copy"]["bleu"] == pytest.approx(COPY_BLEU, abs=1e-3)
     assert good["bleu_by_group"] == {"甲": 100, "乙": 100} and good["p_value"] < 0.01
-    assert all(
-        part in command(*arguments).out for part in ("tok:zh", "copying the source", f"{COPY_BLEU:.2f}")
-    )
+    assert all(part in command(*arguments).out for part in ("tok:zh", "copying the source", f"{COPY_BLEU:.2f}"))
     assert json.loads(command(*arguments, "--json", "--to", "ancient").out)["systems"][0]["bleu"] == 100
 
 
 def test_the_command_refuses_a_file_of_another_length(command, tmp_path):
     (tmp_path / "out.txt").write_text("one\n")
-    result = command(
-        "evaluate", write_pairs(tmp_path / "test.jsonl", PAIRS), "--hypotheses", tmp_path / "out.txt"
-    )
+    result = command("evaluate", write_pairs(tmp_path / "test.jsonl", PAIRS), "--hypotheses", tmp_path / "out.txt")
     assert result.failed_with("out.txt", "1 lines for 8 pairs")
 
 

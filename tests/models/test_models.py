@@ -61,10 +61,7 @@ def batch(tokenizer):
     return DataCollatorForSeq2Seq(tokenizer)(rows)
 
 
-@given(
-    st.text(st.characters(exclude_categories=["Cs", "M", "Cf", "Sk"]))
-    | st.just("𠮷䶮</s><pad><2zh><0x41> \n")
-)
+@given(st.text(st.characters(exclude_categories=["Cs", "M", "Cf", "Sk"])) | st.just("𠮷䶮</s><pad><2zh><0x41> \n"))
 def test_token_ids_lose_no_character(tokenizer, text):
     assert tokenizer.decode(tokenizer(text)["input_ids"], skip_special_tokens=True) == fold(text)
 
@@ -158,9 +155,7 @@ def test_a_stock_trainer_teaches_either_direction(tokenizer, tmp_path, architect
     trainer.save_model()
 
     loaded = AutoModelForSeq2SeqLM.from_pretrained(tmp_path)
-    generated = loaded.generate(
-        **tokenizer([source for source, _ in pairs], padding=True, return_tensors="pt")
-    )
+    generated = loaded.generate(**tokenizer([source for source, _ in pairs], padding=True, return_tensors="pt"))
     assert tokenizer.convert_ids_to_tokens(generated[0, :1]) == [f"<2{language}>"]
     assert tokenizer.batch_decode(generated, skip_special_tokens=True) == [target for _, target in pairs]
 

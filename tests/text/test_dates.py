@@ -97,7 +97,7 @@ def test_annals_that_name_no_era_are_dated_once_only_one_year_fits_their_days():
         text += f"{name}年，大赦。"
         for month, numeral in enumerate(numerals, 1):
             named = {day_of_month(1, year, Month(month, False), index): CYCLE[index] for index in range(60)}
-            text += f"{numeral}月{named[2]}，雨。{named[28]}，晴。"
+            text += f"{numeral}月{named[1]}朔，雨。{named[28]}，晴。"
     dates = [date for _, date in DateTracker().read(text)]
     assert dates[0].day is None
-    assert [(date.year, date.day) for date in dates[-2:]] == [(91, 2), (91, 28)]
+    assert [(date.year, date.day) for date in dates[-2:]] == [(91, 1), (91, 28)]

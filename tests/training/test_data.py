@@ -64,8 +64,7 @@ def test_noise_plants_the_same_text_on_both_sides():
 def test_each_epoch_has_every_row_once_in_a_new_order(recipe):
     buckets = LengthBuckets(list(np.random.default_rng(0).integers(1, 90, (2, 1000))), recipe, [0])
     first, second = (
-        np.concatenate([buckets.rows(epoch * len(buckets) + at) for at in range(len(buckets))])
-        for epoch in (0, 1)
+        np.concatenate([buckets.rows(epoch * len(buckets) + at) for at in range(len(buckets))]) for epoch in (0, 1)
     )
     assert sorted(first) == sorted(second) == list(range(1000))
     assert list(first) != list(second)

@@ -33,9 +33,7 @@ def test_a_trained_model_beats_copying_in_both_directions(toy_model):
     assert hf_ancient.translate("天说道地玄。", model=toy_model, to="ancient") == "天曰地玄。"
 
 
-@pytest.mark.parametrize(
-    ("architecture", "pairs", "rate"), [("copy-lstm", 64, 1e-4), ("char-lstm", 128, 1e-3)]
-)
+@pytest.mark.parametrize(("architecture", "pairs", "rate"), [("copy-lstm", 64, 1e-4), ("char-lstm", 128, 1e-3)])
 def test_the_papers_presets_train(command, toy_data, tmp_path, architecture, pairs, rate):
     recipe = choose_recipe(architecture, "paper", {})
     assert (recipe.batch_pairs, recipe.learning_rate) == (pairs, rate)
@@ -45,9 +43,7 @@ def test_the_papers_presets_train(command, toy_data, tmp_path, architecture, pai
 
 
 def test_fine_tuning_keeps_the_history_and_learns_the_new_pairs(command, toy_model, tmp_path):
-    data = write_pairs(
-        tmp_path / "new.jsonl", [(old, new.replace("。", "！")) for old, new in toy_pairs(300, seed=1)]
-    )
+    data = write_pairs(tmp_path / "new.jsonl", [(old, new.replace("。", "！")) for old, new in toy_pairs(300, seed=1)])
     options = [
         "--from",
         toy_model,
@@ -66,9 +62,7 @@ def test_fine_tuning_keeps_the_history_and_learns_the_new_pairs(command, toy_mod
     ]
 
 
-def test_after_a_full_disk_the_same_command_ends_where_an_unbroken_run_does(
-    command, toy_data, tmp_path, monkeypatch
-):
+def test_after_a_full_disk_the_same_command_ends_where_an_unbroken_run_does(command, toy_data, tmp_path, monkeypatch):
     options = ["--max-steps", 4, "--checkpoint-minutes", 1e-9, *tiny_options()]
     command("train", toy_data, "-o", tmp_path / "whole", *options)
     save = torch.save
@@ -87,9 +81,7 @@ def test_after_a_full_disk_the_same_command_ends_where_an_unbroken_run_does(
     )
     resumed = command("train", toy_data, "-o", tmp_path / "broken", *options)
     assert "step 3" in resumed.err and "step 2" not in resumed.err
-    torch.testing.assert_close(
-        weights_of(tmp_path / "broken"), weights_of(tmp_path / "whole"), atol=0, rtol=0
-    )
+    torch.testing.assert_close(weights_of(tmp_path / "broken"), weights_of(tmp_path / "whole"), atol=0, rtol=0)
 
 
 def test_the_same_command_carries_on_after_a_kill(command, toy_data, tmp_path):
@@ -104,9 +96,7 @@ def test_the_same_command_carries_on_after_a_kill(command, toy_data, tmp_path):
         "1e-9",
         *tiny_options(),
     ]
-    with subprocess.Popen(
-        [sys.executable, "-m", "hf_ancient", *arguments], stderr=subprocess.DEVNULL
-    ) as process:
+    with subprocess.Popen([sys.executable, "-m", "hf_ancient", *arguments], stderr=subprocess.DEVNULL) as process:
         while process.poll() is None and not (tmp_path / "checkpoint-3").exists():
             time.sleep(0.005)
         process.kill()
@@ -134,9 +124,7 @@ def test_a_loss_that_is_not_finite_stops_training_and_keeps_the_last_checkpoint(
         return compute(self, *arguments, **keywords) * (torch.nan if self.state.global_step == 2 else 1)
 
     monkeypatch.setattr(TranslatorTrainer, "compute_loss", spoiled)
-    result = command(
-        "train", toy_data, "-o", tmp_path, "--max-steps", 5, "--checkpoint-minutes", 1e-9, *tiny_options()
-    )
+    result = command("train", toy_data, "-o", tmp_path, "--max-steps", 5, "--checkpoint-minutes", 1e-9, *tiny_options())
     assert result.failed_with("not finite", "step 3")
     assert [folder.name for folder in tmp_path.glob("checkpoint-*")] == ["checkpoint-2"]
     assert all(weight.isfinite().all() for weight in weights_of(tmp_path / "checkpoint-2").values())

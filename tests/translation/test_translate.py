@@ -123,9 +123,7 @@ def test_dates():
     (unknown,) = translate_document(text)
     assert "六月辛卯" in unknown.translation and unknown.flags == ("date_kept",)
     (known,) = translate_document(text, year=90)
-    assert (
-        "六月十二日（辛卯）" in known.translation and known.dates[0].day == 12 and 0 < known.confidence <= 1
-    )
+    assert "六月十二日（辛卯）" in known.translation and known.dates[0].day == 12 and 0 < known.confidence <= 1
     assert "十二" not in translate(text, year=90, dates="keep")
 
 
@@ -184,21 +182,13 @@ def test_another_language_pair_gets_no_chinese_handling(finnish_model):
 def test_a_stock_checkpoint_gets_documents_and_dates(toy_model, tmp_path):
     tokenizer = AutoTokenizer.from_pretrained(toy_model)
     sizes = {
-        f"{part}_{name}": 1
-        for part in ("encoder", "decoder")
-        for name in ("layers", "attention_heads", "ffn_dim")
+        f"{part}_{name}": 1 for part in ("encoder", "decoder") for name in ("layers", "attention_heads", "ffn_dim")
     }
     torch.manual_seed(0)
-    BartForConditionalGeneration(BartConfig(vocab_size=len(tokenizer), d_model=8, **sizes)).save_pretrained(
-        tmp_path
-    )
+    BartForConditionalGeneration(BartConfig(vocab_size=len(tokenizer), d_model=8, **sizes)).save_pretrained(tmp_path)
     tokenizer.save_pretrained(tmp_path)
-    sentences = translate_document(
-        "六月辛卯，王薨。\n天地。", model=tmp_path, languages=("ancient", "modern"), year=90
-    )
-    assert [sentence.line for sentence in sentences] == [1, 2] and "十二日（辛卯）" in sentences[
-        0
-    ].translation
+    sentences = translate_document("六月辛卯，王薨。\n天地。", model=tmp_path, languages=("ancient", "modern"), year=90)
+    assert [sentence.line for sentence in sentences] == [1, 2] and "十二日（辛卯）" in sentences[0].translation
     with pytest.raises(InputError, match="--languages"):
         translate("王至。", model=tmp_path, to="modern")
 
@@ -234,10 +224,7 @@ def test_the_command_gives_what_python_does_in_each_format(command, tmp_path):
     arguments = ["translate", "-i", path, "--encoding", "gb18030", "--year", "90"]
     first, last = translate(["王至。", "六月辛卯，乃还。"], year=90)
     assert command(*arguments).out == f"{first}\n\n{last}\n"
-    assert (
-        command(*arguments, "--format", "side-by-side").out
-        == f"王至。\t{first}\n\n六月辛卯，乃还。\t{last}\n"
-    )
+    assert command(*arguments, "--format", "side-by-side").out == f"王至。\t{first}\n\n六月辛卯，乃还。\t{last}\n"
     records = [json.loads(line) for line in command(*arguments, "--format", "jsonl").out.splitlines()]
     assert [(record["line"], record["translation"]) for record in records] == [(1, first), (3, last)]
     assert command("translate", "王至。", "--year", "-403").out == first + "\n"
