@@ -86,6 +86,7 @@ def check_method(method: str) -> None:
 def check_size(name: str, text: Text) -> None:
     if isinstance(text, str):
         _check_limit(name, len(text), MAX_CHARACTERS, "characters")
+        _check_limit(name, max(map(text.count, "。？！")), MAX_SENTENCES, "sentences")
         return
     _check_limit(name, len(text), MAX_SENTENCES, "sentences")
     _check_limit(name, sum(map(len, text)), MAX_CHARACTERS, "characters")

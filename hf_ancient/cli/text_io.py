@@ -1,6 +1,7 @@
 """The text that `translate` and `punctuate` read: an argument, a file or standard input."""
 
 import argparse
+import sys
 from collections.abc import Iterator
 from itertools import chain
 
@@ -15,10 +16,11 @@ def input_lines(arguments: argparse.Namespace) -> Iterator[str]:
         check_output(arguments.output, [path])
     if arguments.text is not None:
         try:
-            arguments.text.encode()
-        except UnicodeEncodeError as error:
+            # In an ASCII locale, Python hands over an argument's bytes undecoded.
+            text = arguments.text.encode("utf-8", "surrogateescape").decode()
+        except UnicodeError as error:
             raise InputError("the argument isn't UTF-8 text; put it in a file and give its --encoding") from error
-        return (line + "\n" for line in arguments.text.removesuffix("\n").split("\n"))
+        return (line + "\n" for line in text.removesuffix("\n").split("\n"))
 
     def read() -> Iterator[str]:
         with open_text(path, arguments.encoding, newline="\n") as file:
@@ -32,3 +34,8 @@ def input_lines(arguments: argparse.Namespace) -> Iterator[str]:
 
 def without_end(line: str) -> str:
     return line.removesuffix("\r\n").removesuffix("\n")
+
+
+def is_typed(arguments: argparse.Namespace) -> bool:
+    """Someone at a terminal wants each line answered at once, and no progress bar."""
+    return arguments.text is None and arguments.input is None and sys.stdin.isatty()

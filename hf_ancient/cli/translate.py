@@ -25,7 +25,7 @@ def run(arguments: argparse.Namespace) -> None:
     from ..formats.files import format_suffix, open_output
     from ..formats.sgml import SGML_SUFFIXES, fill_sgml, read_sgml
     from ..text.dates import DateTracker
-    from .text_io import input_lines, without_end
+    from .text_io import input_lines, is_typed, without_end
 
     lines: Any = map(without_end, input_lines(arguments))
     is_sgml = arguments.input and format_suffix(arguments.input) in SGML_SUFFIXES
@@ -36,7 +36,8 @@ def run(arguments: argparse.Namespace) -> None:
 
     translator = load_translator(arguments.model, arguments.languages)
     settings = {name: getattr(arguments, name) for name in ("to", "year", "dates", "script", "beams")}
-    with tqdm(unit=" sentences", delay=2, leave=False) as bar, open_output(arguments.output) as output:
+    settings["interactive"] = typed = is_typed(arguments)
+    with tqdm(unit=" sentences", delay=2, leave=False, disable=typed) as bar, open_output(arguments.output) as output:
         translated = translator.translate_documents(
             [sgml.segments if sgml else lines],
             scored=arguments.format == "jsonl",

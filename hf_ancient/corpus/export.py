@@ -1,5 +1,6 @@
 """Writing a corpus as a folder that `load_dataset` opens."""
 
+import re
 import shutil
 import tempfile
 from collections.abc import Sequence
@@ -50,7 +51,12 @@ def _prepare(builder: AlignedCorpus, num_proc: int) -> None:
     try:
         builder.download_and_prepare(num_proc=num_proc if num_proc > 1 else None)
     except DatasetGenerationError as error:
-        raise error.__cause__ or error from None
+        if isinstance(error.__cause__, InputError | OSError):
+            raise error.__cause__ from None
+        # From a worker process only the text of the traceback arrives.
+        if failures := re.findall(r"^\w+Error: (\[Errno .*)", str(error.__cause__), re.MULTILINE):
+            raise OSError(failures[0]) from None
+        raise
 
 
 def _write_folder(builder: AlignedCorpus, folder: Path, terms: str | None) -> None:

@@ -115,5 +115,7 @@ def _split_files(corpus: Path, split: str) -> list[Path]:
         return files
     present = sorted({file.name.split("-")[0] for file in corpus.glob("data/*-*.parquet")})
     if present:
-        raise InputError(f"{corpus}: there is no {split} split, only {', '.join(present)}; choose one with --split")
+        raise InputError(
+            f"{corpus}: there is no {split} split, only {', '.join(present)}; give other data or, to evaluate, --split"
+        )
     raise InputError(f"{corpus}: this folder is no corpus; give one that `corpus` wrote, or files of pairs")

@@ -46,7 +46,12 @@ def _folder_sources(root: Path, origin: str) -> list[PassageSource]:
         )
         for folder in sorted({folder for folder, _ in sides})
     ]
-    sources += [PassageSource((file,), origin) for file in files if format_suffix(file) in RECORD_SUFFIXES]
+    # In a tree, other files are only notes about it.
+    sources = sources or [
+        PassageSource((file,), (file.relative_to(root).parent / bare_name(file)).as_posix())
+        for file in files
+        if format_suffix(file) in RECORD_SUFFIXES
+    ]
     if not sources:
         raise InputError(f"{root}: the folder holds no source.txt and no file of records; give another")
     return sources

@@ -1,6 +1,7 @@
 """Records with two text fields, from JSON, JSON Lines, CSV, TSV or Parquet."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -119,7 +120,7 @@ def _json_records(path: Path, fields: FieldChoices, encoding: str) -> Iterator[A
                 if line.strip(" \t\r\n\ufeff\x1a"):
                     yield from _unwrap(_parse(line, path, number), fields)
         except ijson.JSONError as error:
-            cause = str(error).split("\n")[0][:80]
+            cause = re.split(r"\n|\\n", str(error))[0].removeprefix("b'")
             raise InputError(f"{path}: the JSON is broken or cut short ({cause}); mend or export it again") from error
 
 

@@ -105,7 +105,7 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
     if not state or budget.spent(state["global_step"]) < 1:
         trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
         state = asdict(trainer.state)
-    elif run.resume and (run.output / "config.json").is_file():
+    elif folder.finished_at() == state["global_step"]:
         raise InputError(f"{run.output}: the run has already spent this budget; give a larger one")
     if arguments.should_save:
         history.append(_record(run, data, state, budget, batches_per_step))

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,18 @@ def write_json(path: Path, value: Any) -> None:
     partial.replace(path)
 
 
+@contextmanager
+def saving(folder: Path | str) -> Iterator[None]:
+    """torch, safetensors and tokenizers each report a full disk by an exception of their own."""
+    try:
+        yield
+    except Exception as error:
+        cause = str(error).split("\n")[0]
+        raise InputError(
+            f"{folder}: saving failed ({cause}); free some space and run the same command again"
+        ) from error
+
+
 class RunFolder:
     def __init__(self, path: Path, resume: bool) -> None:
         """Refuse at once a folder that training would damage."""
@@ -30,7 +44,7 @@ class RunFolder:
         if path.is_file():
             raise InputError(f"{path}: this is a file, and a model is a folder; choose another -o")
         if (path / SETTINGS_NAME).is_file():
-            if (path / "config.json").is_file() and not resume:
+            if self.finished_at() and not resume:
                 raise InputError(
                     f"{path}: this holds a finished model; choose another -o, or add --resume and a larger budget"
                 )
@@ -40,7 +54,11 @@ class RunFolder:
             raise InputError(f"{path}: this folder isn't empty and holds no run to carry on; choose another -o")
 
     def check_same_run(self, settings: dict[str, Any]) -> None:
-        if not self._checkpoints():
+        if not self.last_checkpoint():
+            if self.finished_at():
+                raise InputError(
+                    f"{self.path}: its checkpoint is gone; train into another folder with --from {self.path}"
+                )
             return
         earlier = json.loads((self.path / SETTINGS_NAME).read_text(encoding="utf-8"))
         if changed := [name for name, value in settings.items() if earlier.get(name) != value]:
@@ -70,13 +88,19 @@ class RunFolder:
     def last_checkpoint(self) -> Path | None:
         return next((folder for folder in reversed(self._checkpoints()) if self.trainer_state(folder)), None)
 
+    def finished_at(self) -> int | None:
+        """The step of the final model, if there is one."""
+        history = read_history(self.path)
+        return history[-1]["steps"] if history else None
+
     def finish(self, model: Any, tokenizer: Any, history: list[dict[str, Any]], card: str) -> None:
+        """The history moves in last, and so marks the model as whole."""
         staging = self.path / "final.partial"
-        model.save_pretrained(staging)
-        tokenizer.save_pretrained(staging)
+        with saving(self.path):
+            model.save_pretrained(staging)
+            tokenizer.save_pretrained(staging)
         write_json(staging / HISTORY_NAME, history)
         (staging / "README.md").write_text(card, encoding="utf-8")
-        # config.json marks the model as finished, so it moves last.
-        for file in sorted(staging.iterdir(), key=lambda file: file.name == "config.json"):
+        for file in sorted(staging.iterdir(), key=lambda file: (file.name == HISTORY_NAME, file.name == "config.json")):
             file.replace(self.path / file.name)
         staging.rmdir()

@@ -16,8 +16,9 @@ from ..errors import InputError
 from ..formats.pair import Pair
 from ..text.languages import ANCIENT, MODERN
 from ..translation.decoding import generate
-from ..translation.hardware import has_fast_bf16
+from ..translation.hardware import has_fast_bf16, release_free_memory
 from .budget import Budget
+from .run_folder import saving
 
 LOG_NAME = "training_log.jsonl"
 _SAMPLES = 2
@@ -82,10 +83,12 @@ class TranslatorTrainer(Seq2SeqTrainer):
                 f"{self.args.output_dir}: the weights are not finite, so they were not saved; "
                 "train into another folder with a lower --set learning_rate"
             )
-        super()._save_checkpoint(model, trial)
+        with saving(self.args.output_dir):
+            super()._save_checkpoint(model, trial)
 
     def log(self, logs: dict[str, Any], start_time: float | None = None) -> None:
         self.control.should_log = False
+        release_free_memory()
         if not logs.keys() & {"loss", "dev"}:
             return
         minutes, core_hours = self.budget.seconds / 60, self.budget.core_seconds / 3600

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from ..text.punctuation import MARKS, widen_marks
 from ..text.script import HAN, STAND_INS, fold
+from ..text.sentences import clause_bounds
 from .repairs import put_back
 
 _FAMILIAR_MARKS = MARKS + "“”‘’《》"
@@ -27,10 +28,13 @@ class Masker:
         self._foreign = re.compile(f"(?:[^{known}{_FAMILIAR_MARKS}]|(?<=[A-Za-z])’(?=[A-Za-z]))+")
         self._active = tokens.issuperset(STAND_INS)
 
-    def overflow(self, text: str) -> int | None:
-        """Where to cut a text that has more runs than there are stand-ins."""
-        runs = [run.start() for run in self._foreign.finditer(fold(text))] if self._active else []
-        return runs[len(STAND_INS)] if len(runs) > len(STAND_INS) else None
+    def cuts(self, text: str, limit: int) -> list[int]:
+        """Where to divide a text that is over `limit`, a run counting as one character, or has too many runs."""
+        runs = list(self._foreign.finditer(fold(text))) if self._active else []
+        inside = {offset for run in runs for offset in range(run.start() + 1, run.end())}
+        offsets = [offset for offset in range(len(text)) if offset not in inside]
+        ends = clause_bounds("".join(text[offset] for offset in offsets), limit)[1:-1]
+        return [offsets[end] for end in ends] or [run.start() for run in runs[len(STAND_INS) :: len(STAND_INS)]]
 
     def mask(self, text: str) -> tuple[str, dict[str, str]]:
         """Return the text as the model should see it, and what each stand-in stands for."""

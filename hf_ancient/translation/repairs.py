@@ -62,7 +62,9 @@ def match_ending(source: str, output: str) -> str:
     """A piece of a long sentence must not end as a sentence does, nor a sentence as a clause."""
     ending = source.rstrip(_TRAILING_QUOTES)[-1:]
     body = output.rstrip(_TRAILING_QUOTES)
-    if not ending or ending not in MARKS or (ending in "。？！" and body.endswith(tuple("。？！"))):
+    if ending and ending not in MARKS:
+        return output.rstrip("。，") if ending.isalnum() and source.endswith(ending) else output
+    if not ending or (ending in "。？！" and body.endswith(tuple("。？！"))):
         return output
     if ending in "。？！" and body.rstrip(MARKS + _TRAILING_QUOTES) != body.rstrip(MARKS):
         return output

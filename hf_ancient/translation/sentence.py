@@ -52,17 +52,11 @@ def chinese_pieces(text: str, language: str, masker: Masker) -> list[Piece]:
     assert match is not None
     if not has_han(match[1] or ""):
         return [Piece(text)]
-    if len(match[1]) > _LONGEST_PIECE[language]:
-        bounds = [
-            0,
-            *(match.start(1) + end for end in clause_bounds(match[1], _LONGEST_PIECE[language])[1:-1]),
-            len(text),
-        ]
-    elif cut := masker.overflow(match[1]):
-        bounds = [0, match.start(1) + cut, len(text)]
-    else:
+    cuts = masker.cuts(match[1], _LONGEST_PIECE[language])
+    if not cuts:
         masked, hidden = masker.mask(match[1])
         return [Piece(text[: match.start(1)], masked, text[match.end(1) :], hidden, match[1])]
+    bounds = [0, *(match.start(1) + cut for cut in cuts), len(text)]
     return [piece for start, end in pairwise(bounds) for piece in chinese_pieces(text[start:end], language, masker)]
 
 

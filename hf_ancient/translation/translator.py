@@ -30,13 +30,13 @@ def split_lines(text: str) -> list[str]:
     return re.split("\r?\n", text)
 
 
-def chunks(lines: Iterable[str]) -> Iterator[list[str]]:
+def chunks(lines: Iterable[str], most_lines: int) -> Iterator[list[str]]:
     chunk: list[str] = []
     size = 0
     for line in lines:
         chunk.append(line)
         size += len(line)
-        if size >= _CHUNK_CHARACTERS or len(chunk) >= _CHUNK_LINES:
+        if size >= _CHUNK_CHARACTERS or len(chunk) >= most_lines:
             yield chunk
             chunk, size = [], 0
     if chunk:
@@ -67,10 +67,10 @@ class Translator:
             raise InputError(f"can't translate into {to!r}: the model {remedy}")
         return language_code(to)
 
-    def punctuate_lines(self, lines: Iterable[str]) -> Iterator[str]:
+    def punctuate_lines(self, lines: Iterable[str], interactive: bool = False) -> Iterator[str]:
         if self._punctuator is None:
             raise InputError("this model wasn't trained to punctuate; use the default one")
-        for chunk in chunks(lines):
+        for chunk in chunks(lines, 1 if interactive else _CHUNK_LINES):
             yield from map(insert_marks, chunk, self._punctuator.find_marks(chunk))
 
     def translate_documents(
@@ -82,6 +82,7 @@ class Translator:
         script: str = "auto",
         beams: int | None = None,
         scored: bool = False,
+        interactive: bool = False,
         on_progress: Callable[[int], Any] | None = None,
     ) -> Iterator[Line]:
         """Yield the sentences of each line of each document; none for a blank line. Dates and the script
@@ -97,16 +98,17 @@ class Translator:
             options["decoder_start_token_id"] = self.model.config.start_token_id(target)
             options |= getattr(self.model.generation_config, "by_direction", {}).get(target, {})
 
+        most_lines = 1 if interactive else _CHUNK_LINES
         waiting: list[list[Sentence]] = []
         size, any_text, any_chinese = 0, False, False
         for document in documents:
             reader = self._reader(target, year, dates, script)
-            for chunk in chunks(document):
+            for chunk in chunks(document, most_lines):
                 any_text = any_text or any(line.strip() for line in chunk)
                 any_chinese = any_chinese or any(map(has_han, chunk))
                 waiting += reader.read(chunk)
                 size += sum(map(len, chunk))
-                if size >= _CHUNK_CHARACTERS or len(waiting) >= _CHUNK_LINES:
+                if size >= _CHUNK_CHARACTERS or len(waiting) >= most_lines:
                     yield from self._translate(waiting, options)
                     waiting, size = [], 0
         yield from self._translate(waiting, options)

@@ -1,6 +1,4 @@
-import errno
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -69,12 +67,12 @@ def test_after_a_full_disk_the_same_command_ends_where_an_unbroken_run_does(comm
 
     def save_until_full(value, path, **keywords):
         if "checkpoint-3" in str(path):
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            raise RuntimeError("PytorchStreamWriter failed writing file data/0: file write failed")
         save(value, path, **keywords)
 
     with monkeypatch.context() as patch:
         patch.setattr(torch, "save", save_until_full)
-        assert command("train", toy_data, "-o", tmp_path / "broken", *options).failed_with("No space left")
+        assert command("train", toy_data, "-o", tmp_path / "broken", *options).failed_with("free some space")
     other_data = write_pairs(tmp_path / "other.jsonl", toy_pairs(50, seed=1))
     assert command("train", other_data, "-o", tmp_path / "broken", *options).failed_with(
         "different data", "checkpoint-2"
@@ -152,7 +150,7 @@ def test_a_folder_with_other_things_is_refused(command, toy_data):
     assert command("train", toy_data, "-o", toy_data.parent).failed_with("isn't empty")
 
 
-def run_in_two_processes(launcher, *arguments):
+def launch(launcher, *arguments):
     subprocess.run(
         [sys.executable, "-m", *launcher, "-m", "hf_ancient", "train", *map(str, arguments)],
         check=True,
@@ -173,20 +171,25 @@ def test_two_processes_learn_and_evaluate_as_one_does(command, toy_data, tmp_pat
     dev = write_pairs(tmp_path / "dev.jsonl", toy_pairs(11, seed=2))
     options = [toy_data, "--dev", dev, "--max-steps", 10, *tiny_options()]
     command("train", *options, "-o", tmp_path / "one")
-    run_in_two_processes(TORCHRUN, *options, "-o", tmp_path / "two")
+    launch(TORCHRUN, *options, "-o", tmp_path / "two")
     one, two = (log_of(tmp_path / name, "loss")[-1]["loss"] for name in ("one", "two"))
     assert two == pytest.approx(one, rel=1e-3)
     assert [scores["pairs"] for scores in log_of(tmp_path / "two", "dev")[-1]["dev"].values()] == [11, 11]
 
 
 def test_a_budget_in_minutes_stops_two_processes_on_one_step(toy_data, tmp_path):
-    run_in_two_processes(TORCHRUN, toy_data, "-o", tmp_path, "--minutes", 0.02, *tiny_options())
+    launch(TORCHRUN, toy_data, "-o", tmp_path, "--minutes", 0.02, *tiny_options())
     (checkpoint,) = tmp_path.glob("checkpoint-*")
     assert sorted(file.name for file in checkpoint.glob("rng_state*")) == [
         "rng_state_0.pth",
         "rng_state_1.pth",
     ]
     assert log_of(tmp_path, "dev")[-1]["minutes"] >= 0.02
+
+
+def test_accelerate_launch_runs_the_same_command(toy_data, tmp_path):
+    launch(["accelerate.commands.launch", "--cpu"], toy_data, "-o", tmp_path, "--max-steps", 2, *tiny_options())
+    assert log_of(tmp_path, "loss")[-1]["step"] == 2
 
 
 def test_muon_agrees_with_torchs_own():

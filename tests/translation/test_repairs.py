@@ -47,6 +47,7 @@ def test_output_leaves_open_what_the_source_does(source, output):
 
 
 def test_a_piece_ends_as_its_source_does():
+    assert repairs.match_ending("卷一", "第一卷。") == "第一卷"
     assert repairs.match_ending("王至，", "大王到了。") == "大王到了，"
     assert repairs.match_ending("何也。”", "为什么？”") == "为什么？”"
 
