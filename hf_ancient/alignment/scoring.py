@@ -99,6 +99,10 @@ class PairScorer:
 
 def _stretches(text: str, side: Side, starts: np.ndarray, stops: np.ndarray) -> list[str]:
     """The text of each run of sentences. Many beads share a run, and it is cut out only once."""
-    runs, which = np.unique(starts * (len(side) + 1) + stops, return_inverse=True)
-    first, last = (side.offsets[index].tolist() for index in np.divmod(runs, len(side) + 1))
-    return np.array([text[start:stop] for start, stop in zip(first, last, strict=True)], object)[which].tolist()
+    keys = (stops - starts - 1) * len(side) + starts
+    wanted = np.flatnonzero(np.bincount(keys))
+    extra, first = np.divmod(wanted, len(side))
+    spans = zip(side.offsets[first].tolist(), side.offsets[first + extra + 1].tolist(), strict=True)
+    runs = np.empty(keys.max(initial=0) + 1, object)
+    runs[wanted] = [text[start:stop] for start, stop in spans]
+    return runs[keys].tolist()

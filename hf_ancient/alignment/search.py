@@ -17,6 +17,13 @@ _PRIOR_GAPS = 0.02
 MIN_PAIR_CONFIDENCE = 0.15
 
 
+def _distances(
+    sources: np.ndarray, targets: np.ndarray, costs: np.ndarray, start: int, size: int, limit: float
+) -> np.ndarray:
+    graph = csr_array((costs, (sources.astype(np.int32), targets.astype(np.int32))), shape=(size, size))
+    return dijkstra(graph, indices=start, limit=limit)
+
+
 def near_best_edges(lattice: Lattice, beam: float) -> tuple[Edges, np.ndarray]:
     """The edges on paths within `beam` of the best, sorted by source, and how far behind each is."""
     edges, band = lattice.edges, lattice.band
@@ -26,11 +33,13 @@ def near_best_edges(lattice: Lattice, beam: float) -> tuple[Edges, np.ndarray]:
     potential = np.repeat(10.0 * consumed, 2)
     potential[1::2] += 10
     costs = potential[edges.targets] - potential[edges.sources] - edges.scores
-    ends = edges.sources.astype(np.int32), edges.targets.astype(np.int32)
-    graph = csr_array((costs, ends), shape=(len(potential),) * 2)
-    before = dijkstra(graph, indices=lattice.start)
-    after = dijkstra(graph.T.tocsr(), indices=lattice.end)
-    lag = before[edges.sources] + costs + after[edges.targets] - before[lattice.end]
+    before = _distances(edges.sources, edges.targets, costs, lattice.start, len(potential), inf)
+    # What each edge loses against the best way to its target. The search back then stays near the best path.
+    with np.errstate(invalid="ignore"):
+        loss = np.maximum(0, before[edges.sources] + costs - before[edges.targets])
+    near = np.flatnonzero(loss < beam)
+    after = _distances(edges.targets[near], edges.sources[near], loss[near], lattice.end, len(potential), beam)
+    lag = loss + after[edges.targets]
     kept = np.flatnonzero(lag < beam)
     kept = kept[np.argsort(edges.sources[kept], kind="stable")]
     return edges.where(kept), lag[kept]

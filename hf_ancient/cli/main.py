@@ -9,7 +9,7 @@ from importlib import import_module
 
 from .reporting import run_reporting_errors
 
-_COMMANDS = ("align", "corpus", "train", "translate", "punctuate", "evaluate", "demo")
+COMMANDS = ("align", "corpus", "train", "translate", "punctuate", "evaluate", "demo")
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -18,7 +18,7 @@ def build_parser() -> argparse.ArgumentParser:
         description="Align, translate and punctuate Classical Chinese, and train translators.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name in _COMMANDS:
+    for name in COMMANDS:
         module = import_module(f"{__package__}.{name}")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
         module.add_arguments(command)

@@ -1,38 +1,47 @@
 """CharacTER (Wang et al., 2016): character edits after word shifts, over the output's length. Lower is better."""
 
 from collections.abc import Iterator
+from functools import partial
 from statistics import fmean
 from typing import Any
 
 import evaluate
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Levenshtein, Prefix
 
 from hf_ancient.metrics import text_pairs
 
 
-def _shifts(words: list[str], reference: list[str]) -> Iterator[tuple[list[str], list[str]]]:
-    """Each way to move a phrase to where the reference has it: the new order, and the phrase."""
+def _shifts(words: list[str], reference: list[str]) -> Iterator[list[str]]:
+    """Each order that moves one phrase to where the reference has it."""
     for start, word in enumerate(words):
         for goal in (place for place, other in enumerate(reference) if other == word and place != start):
-            pairs = list(zip(words[start:], reference[goal:], strict=False))
-            size = next((count for count, (one, other) in enumerate(pairs) if one != other), len(pairs))
-            phrase, rest = words[start : start + size], words[:start] + words[start + size :]
-            yield rest[:goal] + phrase + rest[goal:], phrase
+            end = start + Prefix.similarity(words[start:], reference[goal:])
+            rest = words[:start] + words[end:]
+            yield rest[:goal] + words[start:end] + rest[goal:]
+
+
+def _shift_cost(original: list[str], shifted: list[str]) -> float:
+    """Each phrase that ends up later than it began costs the mean length of its words."""
+    cost, start = 0.0, 0
+    while start < len(original):
+        word, size = original[start], 1
+        if word != shifted[start] and word in shifted[start:]:
+            size = Prefix.similarity(original[start:], shifted[shifted.index(word, start) :])
+            cost += fmean(map(len, original[start : start + size]))
+        start += size
+    return cost
 
 
 def sentence_score(prediction: str, reference: str) -> float:
-    words, wanted = prediction.split(), reference.split()
-    if not words:
+    original, wanted = prediction.split(), reference.split()
+    if not original:
         return float(bool(wanted))
-    shift_cost = 0.0
-    while shifts := list(_shifts(words, wanted)):
-        shifted, phrase = min(shifts, key=lambda shift: Levenshtein.distance(shift[0], wanted))
-        if Levenshtein.distance(shifted, wanted) >= Levenshtein.distance(words, wanted):
-            break
-        words = shifted
-        shift_cost += fmean(map(len, phrase))
+    distance = partial(Levenshtein.distance, wanted)
+    words = original
+    while distance(best := min(_shifts(words, wanted), key=distance, default=words)) < distance(words):
+        words = best
     text = " ".join(words)
-    return min(1.0, (Levenshtein.distance(text, " ".join(wanted)) + shift_cost) / len(text))
+    return min(1.0, (Levenshtein.distance(text, " ".join(wanted)) + _shift_cost(original, words)) / len(text))
 
 
 class CharacTer(evaluate.Metric):

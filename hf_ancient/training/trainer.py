@@ -16,7 +16,7 @@ from ..errors import InputError
 from ..formats.pair import Pair
 from ..text.languages import ANCIENT, MODERN
 from ..translation.decoding import generate
-from ..translation.hardware import has_fast_bf16, release_free_memory
+from ..translation.hardware import has_fast_bf16
 from .budget import Budget
 from .run_folder import saving
 
@@ -88,7 +88,6 @@ class TranslatorTrainer(Seq2SeqTrainer):
 
     def log(self, logs: dict[str, Any], start_time: float | None = None) -> None:
         self.control.should_log = False
-        release_free_memory()
         if not logs.keys() & {"loss", "dev"}:
             return
         minutes, core_hours = self.budget.seconds / 60, self.budget.core_seconds / 3600

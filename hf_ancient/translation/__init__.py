@@ -1,3 +1,6 @@
 """Documents in and out. Importing this registers the `classical-translation` pipeline."""
 
-from . import pipeline  # noqa: F401
+from . import pipeline
+from .loading import SHIPPED_MODEL
+
+__all__ = ["SHIPPED_MODEL", "pipeline"]

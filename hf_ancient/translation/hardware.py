@@ -27,9 +27,3 @@ def trade_memory_for_speed() -> None:
         libc = ctypes.CDLL("libc.so.6")
         libc.mallopt(mmap_threshold, 1 << 25)
         libc.mallopt(trim_threshold, 1 << 30)
-
-
-def release_free_memory() -> None:
-    """Kept kernels pin the heap between freed tensors, and glibc would otherwise hold on to all of it."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL("libc.so.6").malloc_trim(0)
