@@ -41,14 +41,17 @@ class AdditiveAttention(nn.Module):
             nn.Sequential(nn.Linear(size, size), nn.Tanh(), nn.Linear(size, 1)) if config.local_attention else None
         )
 
-    def forward(self, state: Tensor, keys: Tensor, mask: Tensor) -> Tensor:
-        """The weight of each source position in the context: (batch, source_len)."""
+    def forward(self, state: Tensor, keys: Tensor, mask: Tensor, previous: Tensor) -> Tensor:
+        """The weight of each source position in the context, (batch, source_len), given the `previous` step's."""
         scores = self.score(torch.tanh(keys + self.query(state)[:, None])).squeeze(-1).float()
         if self.pivot is None:
             return scores.masked_fill(~mask, -torch.inf).softmax(-1)
-        # The paper leaves the mask to its reference, Luong et al. (2015): a Gaussian inside a window.
-        pivot = (mask.sum(1, keepdim=True) - 1) * self.pivot(state).float().sigmoid()
-        distance = torch.arange(mask.shape[1], device=mask.device) - pivot
+        # The paper leaves the pivot and the mask open. The mask is Luong's, a Gaussian inside a window. The
+        # pivot is a predicted step on from the last focus, which is far easier to learn than a place.
+        positions = torch.arange(mask.shape[1], device=mask.device)
+        focus = (previous * positions).sum(1, keepdim=True) / previous.sum(1, keepdim=True).clamp(min=FLOOR)
+        pivot = torch.minimum(focus + 2 * self.pivot(state).float().sigmoid(), mask.sum(1, keepdim=True) - 1)
+        distance = positions - pivot
         weights = scores.masked_fill(~mask | (distance.abs() > self.window), -torch.inf).softmax(-1)
         return weights * torch.exp(-2 * (distance / self.window) ** 2)
 
@@ -74,19 +77,25 @@ class CopyLstmForConditionalGeneration(TranslatorModel):
     def decode(self, ids: Tensor, source: Any, cache: DecoderCache) -> Prediction:
         encoded = source.last_hidden_state
         if not cache.length:
-            start = torch.tanh(self.bridge(source.final_state))
-            cache.per_beam.update(hidden=start, cell=torch.zeros_like(start))
             cache.per_source["keys"] = self.attention.key(encoded)
 
-        hidden, cell = cache.per_beam["hidden"], cache.per_beam["cell"]
+        def look(state: Tensor, previous: Tensor) -> tuple[Tensor, Tensor]:
+            weights = self.attention(state, cache.per_source["keys"], source.source_mask, previous)
+            return weights, (weights[:, None].to(encoded.dtype) @ encoded).squeeze(1)
+
+        if cache.length:
+            hidden, cell, weights, context = (cache.per_beam[name] for name in ("hidden", "cell", "weights", "context"))
+        else:
+            hidden = torch.tanh(self.bridge(source.final_state))
+            cell = torch.zeros_like(hidden)
+            weights, context = look(hidden, torch.zeros_like(source.source_mask).float())
         steps = []
         for embedded in self.encoder.embed(ids).unbind(1):
-            # Equation 5: the context comes from the previous state and feeds the next.
-            weights = self.attention(hidden, cache.per_source["keys"], source.source_mask)
-            context = (weights[:, None].to(encoded.dtype) @ encoded).squeeze(1)
+            # A state is fed the context of the one before (equation 5), and predicts from its own (6 and 9).
             hidden, cell = self.cell(torch.cat([embedded, context], -1), (hidden, cell))
+            weights, context = look(hidden, weights)
             steps.append((hidden, context, weights))
-        cache.per_beam.update(hidden=hidden, cell=cell)
+        cache.per_beam.update(hidden=hidden, cell=cell, weights=weights, context=context)
 
         states, contexts, attention = (torch.stack(part, 1) for part in zip(*steps, strict=True))
         # The Gaussian takes mass away, and the pointer needs a distribution.
