@@ -1,9 +1,8 @@
 """The aligner's accuracy, its confidence, and how it copes with raw text."""
 
-import random
 import textwrap
 from collections.abc import Callable
-from itertools import accumulate, pairwise
+from itertools import accumulate, cycle, pairwise
 from typing import Any
 
 import numpy as np
@@ -111,16 +110,22 @@ def raw_text_table(clean: list[Document]) -> None:
         return lambda pairs: align_quietly(*change(*map("".join, zip(*pairs, strict=True))))
 
     def interleave(pairs: list[tuple[str, str]]) -> list[Bead]:
-        rng = random.Random(0)
-        paragraphs = [map("".join, zip(*pairs[start : start + 3], strict=True)) for start in range(0, len(pairs), 3)]
-        return align_interleaved("\n".join(old if rng.random() < 0.1 else f"{old}\n{new}" for old, new in paragraphs))
+        lines = []
+        for number, start in enumerate(range(0, len(pairs), 3)):
+            if number % 10 == 5:
+                lines.append("".join(next(strangers)))
+            lines += map("".join, zip(*pairs[start : start + 3], strict=True))
+        return align_interleaved("\n".join(lines))
 
+    # Paragraphs from the longest chapter stand in for untranslated ones.
+    longest = max((document["source"] for document in clean), key=len)
+    strangers = cycle(longest[start : start + 3] for start in reversed(range(0, len(longest), 3)))
     cases = {
         "Two plain strings": sides(lambda old, new: (old, new)),
         "Wrapped at 30 characters": sides(lambda old, new: (textwrap.fill(old, 30), textwrap.fill(new, 30))),
         "The translation twice, unlabelled": sides(lambda old, new: (old, f"{new}\n{new}")),
         "No punctuation on the ancient side": sides(lambda old, new: (strip_marks(old), new)),
-        "Interleaved, a tenth untranslated": interleave,
+        "Interleaved, with an untranslated paragraph for every ten": interleave,
     }
     print_table(["Input", "Gold pairs found, %"], [[name, recall(clean, run)] for name, run in cases.items()])
 

@@ -90,7 +90,7 @@ def select_pairs(pairs: Iterable[Pair], recipe: Recipe, classical: bool) -> Trai
             kept = "the alignment is doubtful"
         elif max(len(pair.source), len(pair.target)) > recipe.max_characters:
             kept = f"a side has over {recipe.max_characters} characters"
-        elif classical:
+        elif classical and recipe.clean:
             kept = _mend_classical(pair)
         if isinstance(kept, str):
             dropped[kept] += 1

@@ -28,6 +28,7 @@ class Recipe:
         epochs: The budget when none is given.
         reverse_share: The share of translation batches that go the other way, when both are trained.
         punctuation_share: The share of all batches that train the punctuation head, when both are trained.
+        clean: Leave out or mend pairs that would teach bad habits (Chinese only).
         noise: Mix in unpunctuated sources and text that must be copied (Chinese only).
         min_confidence: Leave out pairs that the aligner is less sure of.
         model: Config fields that differ from the architecture's defaults.
@@ -44,6 +45,7 @@ class Recipe:
     epochs: float = 3.0
     reverse_share: float = 0.25
     punctuation_share: float = 0.12
+    clean: bool = True
     noise: bool = True
     min_confidence: float = 0.8
     max_characters: int = 256
@@ -125,7 +127,7 @@ def _checked(name: str, value: Any, default: Any) -> Any:
         valid, wanted = value in ("muon", "adam", "rmsprop"), "muon, adam or rmsprop"
     elif name in ("cooldown", "reverse_share", "punctuation_share", "min_confidence"):
         valid, wanted = 0 <= value < 1, "at least 0 and below 1"
-    elif name in ("weight_decay", "batch_pairs", "warmup_steps", "noise"):
+    elif name in ("weight_decay", "batch_pairs", "warmup_steps", "clean", "noise"):
         valid, wanted = value >= 0, "0 or more"
     else:
         valid, wanted = value > 0, "above 0"

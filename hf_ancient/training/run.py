@@ -65,7 +65,10 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
     recipe = replace(run.recipe, noise=run.recipe.noise and classical)
     data = select_pairs(pairs, recipe, classical)
     if not len(data.table):
-        raise InputError(f"{run.data_name}: no pair is fit to train on (left out: {data.dropped}); check the data")
+        raise InputError(
+            f"{run.data_name}: no pair is fit to train on (left out: {data.dropped}); "
+            "check the data, or --set clean=false, min_confidence or max_characters"
+        )
     settings = _settings(run, data)
     folder.check_same_run(settings)
     checkpoint = folder.last_checkpoint()
@@ -99,6 +102,8 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
         if arguments.should_save:
             folder.begin(settings)
             logger.info("%d pairs, %d weights; left out: %s", len(data.table), model.num_parameters(), data.dropped)
+            if not dev:
+                logger.info("there are too few pairs to hold any out; give --dev to see scores")
     state = folder.trainer_state(checkpoint) if checkpoint else None
     if state:
         budget.restore(state)
@@ -117,9 +122,9 @@ def _settings(run: Run, data: TrainingPairs) -> dict[str, Any]:
     return {
         "data": data.fingerprint,
         "architecture": run.architecture,
-        "settings": asdict(run.recipe),
         "directions": list(run.directions),
         "seed": run.seed,
+        **asdict(run.recipe),
     }
 
 

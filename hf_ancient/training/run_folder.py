@@ -61,7 +61,8 @@ class RunFolder:
                 )
             return
         earlier = json.loads((self.path / SETTINGS_NAME).read_text(encoding="utf-8"))
-        if changed := [name for name, value in settings.items() if earlier.get(name) != value]:
+        # A setting that the run's release didn't have can't have changed.
+        if changed := [name for name, value in settings.items() if earlier.get(name, value) != value]:
             raise InputError(
                 f"{self.path}: the run here was started with different {' and '.join(changed)}; restore "
                 f"that, or train into another folder with --from {self.last_checkpoint() or self.path}"

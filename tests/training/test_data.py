@@ -32,6 +32,10 @@ def test_bad_pairs_are_left_out_and_counted(pair, reason):
     assert [count for name, count in data.dropped.items() if reason in name] == [1]
 
 
+def test_cleaning_can_be_turned_off():
+    assert len(select_pairs([Pair(ANCIENT, ANCIENT)], Recipe(clean=False), classical=True).table) == 1
+
+
 def test_other_languages_get_no_chinese_handling():
     data = select_pairs([Pair('"Hyvää yötä, rakas!"', "Night!")], Recipe(), classical=False)
     assert data.table.to_pylist() == [{"source": '"Hyvää yötä, rakas!"', "target": "Night!"}]
