@@ -101,10 +101,15 @@ class TranslatorModel(PreTrainedModel, GenerationMixin):
     def get_input_embeddings(self) -> nn.Module:
         return self.encoder.embedding
 
+    def direction_options(self, language: str) -> dict[str, Any]:
+        """What `generate()` needs to write `language`: its start token, and any search settings tuned for it."""
+        tuned = getattr(self.generation_config, "by_direction", {}).get(language, {})
+        return {"decoder_start_token_id": self.config.start_token_id(language), **tuned}
+
     def set_direction(self, language: str) -> None:
         """Make `language` the one that `generate()` writes and that `labels` are taken to be in."""
-        start = self.config.start_token_id(language)
-        self.config.decoder_start_token_id = self.generation_config.decoder_start_token_id = start
+        self.generation_config.update(**self.direction_options(language))
+        self.config.decoder_start_token_id = self.config.start_token_id(language)
         self.config.directions = list(dict.fromkeys([language, *(self.config.directions or [])]))
 
     def prepare_decoder_input_ids_from_labels(self, labels: Tensor) -> Tensor:

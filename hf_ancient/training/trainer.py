@@ -62,10 +62,12 @@ class TranslatorTrainer(Seq2SeqTrainer):
 
     def _score(self, language: str, pairs: Sequence[Pair]) -> dict[str, Any]:
         sources, references = [pair.source for pair in pairs], [pair.target for pair in pairs]
-        start = self.model.config.start_token_id(language)
+        # Plain greedy search, so that curves compare whatever settings a checkpoint has been tuned to.
+        options: dict[str, Any] = {"num_beams": 1, "encoder_repetition_penalty": 1.0}
+        options["decoder_start_token_id"] = self.model.config.start_token_id(language)
         # Uneven shares, where a sampler would repeat rows to even them out.
         with self.accelerator.split_between_processes(sources) as share:
-            found = generate(self.model, self.processing_class, share, decoder_start_token_id=start, num_beams=1)
+            found = generate(self.model, self.processing_class, share, **options)
         outputs = gather_object([hypothesis.text for hypothesis in found])
         bleu = sacrebleu.BLEU(tokenize="zh" if language in (ANCIENT, MODERN) else "13a", references=[references])
         score = bleu.corpus_score(outputs, None)

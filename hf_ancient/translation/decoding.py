@@ -42,6 +42,8 @@ def generate(
         return []
     encoded = tokenizer(list(sources))["input_ids"]
     beams = options.get("num_beams") or model.generation_config.num_beams or 1
+    if beams == 1:  # Or transformers warns that the model's settings for a beam go unused.
+        options |= {"length_penalty": 1.0, "early_stopping": False}
     outputs = [Hypothesis("")] * len(sources)
     for batch in length_batches([len(ids) for ids in encoded], beams):
         inputs = tokenizer.pad({"input_ids": [encoded[index] for index in batch]}, return_tensors="pt").to(model.device)

@@ -95,8 +95,7 @@ class Translator:
             {"num_beams": beams} if beams else {}
         )
         if self.is_own:
-            options["decoder_start_token_id"] = self.model.config.start_token_id(target)
-            options |= getattr(self.model.generation_config, "by_direction", {}).get(target, {})
+            options |= self.model.direction_options(target)
 
         most_lines = 1 if interactive else _CHUNK_LINES
         waiting: list[list[Sentence]] = []

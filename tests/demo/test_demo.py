@@ -16,7 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from hf_ancient.demo.limits import MAX_ALIGNED, MAX_TRANSLATED
 from hf_ancient.formats.exports import EXPORT_SUFFIXES
-from tests.samples import ANCIENT, MODERN, PAIRS, ROOT
+from tests.samples import ANCIENT, MODERN, ROOT
 
 HOSTILE = '<img src=x onerror="document.title=1">'
 expect.set_options(timeout=60_000)
@@ -108,9 +108,9 @@ def test_aligning_and_correcting_in_a_browser(page, tmp_path):
 
 def test_punctuating_in_a_browser(page):
     page.get_by_role("tab", name="Punctuate").click()
-    page.fill("#bare textarea", "陈胜者阳城人也字涉")
+    page.fill("#bare textarea", "学而时习之不亦说乎")
     page.click("#punctuate")
-    expect(page.locator("#punctuated textarea")).to_have_value(PAIRS[0][0])
+    expect(page.locator("#punctuated textarea")).to_have_value("学而时习之，不亦说乎？")
 
 
 def test_every_format_downloads(address):

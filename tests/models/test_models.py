@@ -113,6 +113,13 @@ def test_a_reloaded_model_is_the_same_and_knows_what_it_is(model, batch, tmp_pat
     assert loaded.generation_config.max_length > 100
 
 
+def test_a_direction_brings_its_own_search_settings(tokenizer):
+    model = build(tokenizer, "copy-transformer")
+    model.generation_config.by_direction = {"lzh": {"max_length": 7}}
+    model.set_direction("lzh")
+    assert (model.generation_config.decoder_start_token_id, model.generation_config.max_length) == (2, 7)
+
+
 def test_a_newer_format_is_refused():
     with pytest.raises(ValueError, match="upgrade"):
         CopyLstmConfig(format_version=2)

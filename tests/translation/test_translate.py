@@ -82,7 +82,7 @@ def test_a_sentence_too_long_for_the_model_loses_no_clause():
 def test_unpunctuated_text():
     (sentence,) = translate_document("客至主人出迎置酒于堂")
     assert sentence.source == "客至主人出迎置酒于堂" and sentence.flags == ("punctuated",)
-    assert "迎接" in sentence.translation and "，" in sentence.translation
+    assert all(part in sentence.translation for part in ("客人", "主人", "酒", "，"))
 
 
 @pytest.mark.parametrize(
@@ -161,7 +161,7 @@ def test_punctuate_only_adds_marks(text):
 
 
 def test_punctuate_finds_breaks_at_any_length_and_leaves_punctuated_text():
-    assert punctuate("陈胜者阳城人也字涉") == "陈胜者，阳城人也，字涉。"
+    assert punctuate("学而时习之不亦说乎") == "学而时习之，不亦说乎？"
     assert punctuate([ANCIENT, ""]) == [ANCIENT, ""]
     assert max(map(len, re.split(f"[{MARKS}]", punctuate(strip_marks(ANCIENT) * 30)))) < 25
 
@@ -232,9 +232,9 @@ def test_the_command_gives_what_python_does_in_each_format(command, tmp_path):
 
 
 def test_the_punctuate_command_keeps_line_ends(command, tmp_path):
-    (tmp_path / "in.txt").write_bytes("陈胜者阳城人也字涉\r\n\r\nabc".encode())
+    (tmp_path / "in.txt").write_bytes("学而时习之不亦说乎\r\n\r\nabc".encode())
     assert command("punctuate", "-i", tmp_path / "in.txt", "-o", tmp_path / "out.txt").status == 0
-    assert (tmp_path / "out.txt").read_bytes().decode() == "陈胜者，阳城人也，字涉。\r\n\r\nabc"
+    assert (tmp_path / "out.txt").read_bytes().decode() == "学而时习之，不亦说乎？\r\n\r\nabc"
 
 
 @pytest.mark.parametrize("name", ["translate", "punctuate"])
