@@ -22,7 +22,7 @@ _MARK_FOLLOWS = re.compile(f"\\s*[{_ANY_MARK}.．]")
 _LONGEST_CLAUSE = 24
 _WINDOW, _MARGIN = 96, 16
 # Tuned for F1 on the dev set.
-_BREAK_THRESHOLD = 0.45
+_BREAK_THRESHOLD = 0.38
 
 
 class _Run(NamedTuple):
