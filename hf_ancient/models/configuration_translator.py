@@ -18,12 +18,15 @@ class TranslatorConfig(PreTrainedConfig):
         languages: The two language codes, the usual source first.
         directions: The languages that the model was trained to translate into, the default first.
         punctuation_marks: The marks that the encoder can restore; empty without that head.
+        truecasing: For a model of tokenised, truecased text, the words that keep their capital at the start
+            of a sentence, by language. They are joined by spaces, as `generate()` copies the config.
     """
 
     vocab_size: int = 6144
     languages: list[str] | None = None
     directions: list[str] | None = None
     punctuation_marks: str = ""
+    truecasing: dict[str, str] | None = None
     format_version: int = FORMAT_VERSION
     is_encoder_decoder: bool = True
     use_cache: bool = True

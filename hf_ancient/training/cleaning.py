@@ -13,6 +13,7 @@ from ..formats.pair import Pair
 from ..text.punctuation import strip_marks, widen_marks
 from ..text.script import PRIVATE_USE, fold
 from ..text.sexagenary import converted_days, restore_days
+from ..text.words import tokenise
 from .grounding import ground
 from .recipes import Recipe
 
@@ -76,6 +77,13 @@ def _mend_classical(pair: Pair) -> Pair | str:
     return classical_fault(ancient, modern) or Pair(ancient, ground(ancient, modern))
 
 
+def _tokenise(pair: Pair, max_words: int) -> Pair | str:
+    source, target = tokenise(pair.source), tokenise(pair.target)
+    if max(len(source), len(target)) > max_words:
+        return f"a side has over {max_words} tokens"
+    return Pair(" ".join(source), " ".join(target))
+
+
 def select_pairs(pairs: Iterable[Pair], recipe: Recipe, classical: bool) -> TrainingPairs:
     """With `classical`, sources are ancient and targets modern."""
     dropped: Counter[str] = Counter()
@@ -92,6 +100,8 @@ def select_pairs(pairs: Iterable[Pair], recipe: Recipe, classical: bool) -> Trai
             kept = f"a side has over {recipe.max_characters} characters"
         elif classical and recipe.clean:
             kept = _mend_classical(pair)
+        elif recipe.preprocess:
+            kept = _tokenise(pair, recipe.max_words)
         if isinstance(kept, str):
             dropped[kept] += 1
             continue

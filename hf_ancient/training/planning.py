@@ -38,6 +38,8 @@ def plan_and_train(
         base, config = _base_model(start_from, architecture)
         data = replace(data, given_languages=data.given_languages or config.languages)
         architecture, overrides = config.model_type, FINE_TUNING | overrides
+        # The text must be prepared as it was for the model's first run.
+        overrides["preprocess"] = config.truecasing is not None
     architecture = architecture or "copy-transformer"
     languages = list(config.languages if config else data.languages)
     if set(languages) != set(data.languages):

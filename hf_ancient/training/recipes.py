@@ -30,6 +30,7 @@ class Recipe:
         punctuation_share: The share of all batches that train the punctuation head, when both are trained.
         clean: Leave out or mend pairs that would teach bad habits (Chinese only).
         noise: Mix in unpunctuated sources and text that must be copied (Chinese only).
+        preprocess: Tokenise and truecase both sides, and leave out pairs over `max_words` (not for Chinese).
         min_confidence: Leave out pairs that the aligner is less sure of.
         model: Config fields that differ from the architecture's defaults.
     """
@@ -47,6 +48,8 @@ class Recipe:
     punctuation_share: float = 0.12
     clean: bool = True
     noise: bool = True
+    preprocess: bool = False
+    max_words: int = 80
     min_confidence: float = 0.8
     max_characters: int = 256
     vocabulary: int = 6144
@@ -86,13 +89,16 @@ PRESETS = {
         "paper": Recipe(optimizer="adam", learning_rate=1e-4, batch_pairs=64, epochs=30.0, **_PLAIN),
     },
     "char-lstm": {
-        "default": Recipe(learning_rate=3e-3, batch_tokens=6000, batches_per_step=2, max_characters=512),
+        "default": Recipe(
+            learning_rate=3e-3, batch_tokens=6000, batches_per_step=2, max_characters=1024, preprocess=True
+        ),
         "paper": Recipe(
             optimizer="rmsprop",
             learning_rate=1e-3,
             batch_pairs=128,
             epochs=100.0,
             max_characters=1024,
+            preprocess=True,
             **_PLAIN,
         ),
     },
@@ -127,7 +133,7 @@ def _checked(name: str, value: Any, default: Any) -> Any:
         valid, wanted = value in ("muon", "adam", "rmsprop"), "muon, adam or rmsprop"
     elif name in ("cooldown", "reverse_share", "punctuation_share", "min_confidence"):
         valid, wanted = 0 <= value < 1, "at least 0 and below 1"
-    elif name in ("weight_decay", "batch_pairs", "warmup_steps", "clean", "noise"):
+    elif name in ("weight_decay", "batch_pairs", "warmup_steps", "clean", "noise", "preprocess"):
         valid, wanted = value >= 0, "0 or more"
     else:
         valid, wanted = value > 0, "above 0"

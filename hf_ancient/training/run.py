@@ -26,6 +26,7 @@ from .optimizer import build_optimizer
 from .recipes import Recipe
 from .run_folder import RunFolder, read_history
 from .trainer import TranslatorTrainer
+from .truecasing import apply_truecasing, learn_truecasing
 
 MAX_DEV_PAIRS = 1000
 # The trainer wants a last step even when the clock decides.
@@ -62,7 +63,9 @@ class Run:
 def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
     folder = RunFolder(run.output, run.resume)
     classical = is_classical_pair(run.languages)
-    recipe = replace(run.recipe, noise=run.recipe.noise and classical)
+    recipe = replace(
+        run.recipe, noise=run.recipe.noise and classical, preprocess=run.recipe.preprocess and not classical
+    )
     data = select_pairs(pairs, recipe, classical)
     if not len(data.table):
         raise InputError(
@@ -76,8 +79,10 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
 
     set_seed(run.seed)
     trade_memory_for_speed()
-    model, tokenizer = _starting_model(run, data.table, checkpoint)
-    tasks = _tasks(run, recipe, data.table, model.config, tokenizer)
+    model, tokenizer, table = _starting_point(replace(run, recipe=recipe), data.table, checkpoint)
+    if run.compile:
+        _compile_for_training(model)
+    tasks = _tasks(run, recipe, table, model.config, tokenizer)
     steps = run.max_steps or _steps_for_epochs(tasks, recipe)
     budget = Budget(recipe, steps, run.minutes, run.checkpoint_minutes)
     arguments = _arguments(run, _ENDLESS if run.minutes else steps)
@@ -128,28 +133,34 @@ def _settings(run: Run, data: TrainingPairs) -> dict[str, Any]:
     }
 
 
-def _starting_model(run: Run, table: pa.Table, checkpoint: Path | None) -> tuple[Any, Any]:
+def _starting_point(run: Run, table: pa.Table, checkpoint: Path | None) -> tuple[Any, Any, pa.Table]:
+    """The model, its tokenizer, and the pairs in the letter case that it reads."""
     if origin := checkpoint or run.start_from:
         model, tokenizer = load_checkpoint(origin, **run.recipe.model)
         for language in reversed(run.directions):
             model.set_direction(language)
-    else:
-        model, tokenizer = new_model(run.architecture, run.recipe, table, run.languages, run.directions)
-        if run.embeddings_from:
-            borrow_embeddings(model, tokenizer, run.embeddings_from)
-    if run.compile:
-        for module in model.modules():
-            if isinstance(module, torch.nn.ModuleList):
-                for layer in module:
-                    _compile_for_training(layer)
-    return model, tokenizer
+        return model, tokenizer, apply_truecasing(table, run.languages, model.config.truecasing)
+    truecasing = learn_truecasing(table, run.languages) if run.recipe.preprocess else None
+    table = apply_truecasing(table, run.languages, truecasing)
+    model, tokenizer = new_model(run.architecture, run.recipe, table, run.languages, run.directions)
+    model.config.truecasing = truecasing
+    if run.embeddings_from:
+        borrow_embeddings(model, tokenizer, run.embeddings_from)
+    return model, tokenizer, table
 
 
-def _compile_for_training(layer: torch.nn.Module) -> None:
+def _compile_for_training(model: torch.nn.Module) -> None:
     """Decoding has other shapes and arguments, and would cost more to compile than it saves."""
-    eager = layer.forward
-    compiled = torch.compile(eager, dynamic=True)
-    layer.forward = lambda *inputs: (compiled if layer.training else eager)(*inputs)  # type: ignore[method-assign]
+
+    def compile_layer(layer: Any) -> None:
+        eager = layer.forward
+        compiled = torch.compile(eager, dynamic=True)
+        layer.forward = lambda *inputs: (compiled if layer.training else eager)(*inputs)
+
+    for module in model.modules():
+        if isinstance(module, torch.nn.ModuleList):
+            for layer in module:
+                compile_layer(layer)
 
 
 def _tasks(run: Run, recipe: Recipe, table: pa.Table, config: Any, tokenizer: Any) -> dict[Any, float]:

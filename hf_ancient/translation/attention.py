@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import torch
 
+from .preprocessing import Preprocessing
 from .translator import Translator
 
 MAX_CHARACTERS = 64
@@ -23,8 +24,9 @@ def attention(translator: Translator, source: str, translation: str, to: str | N
     if not translator.is_own:
         return None
     model, tokenizer = translator.model, translator.tokenizer
-    source_ids, output_ids = tokenizer([source[:MAX_CHARACTERS], translation[: 2 * MAX_CHARACTERS]])["input_ids"]
     start = model.config.start_token_id(translator.target_language(to))
+    source = Preprocessing(model.config, start).apply(source[:MAX_CHARACTERS])
+    source_ids, output_ids = tokenizer([source, translation[: 2 * MAX_CHARACTERS]])["input_ids"]
     found = model(
         torch.tensor([source_ids], device=model.device),
         decoder_input_ids=torch.tensor([[start, *output_ids[:-1]]], device=model.device),

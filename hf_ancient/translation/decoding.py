@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 import torch
 
+from .preprocessing import Preprocessing
+
 BATCH_TOKENS = 4000
 MAX_BATCH_ROWS = 256
 
@@ -37,10 +39,12 @@ def generate(
     on_progress: Callable[[int], Any] | None = None,
     **options: Any,
 ) -> list[Hypothesis]:
-    """Translate each source as it stands. `options` go to `generate()`."""
+    """Translate each source in one piece. `options` go to `generate()`."""
     if not sources:
         return []
-    encoded = tokenizer(list(sources))["input_ids"]
+    start = options.get("decoder_start_token_id", model.generation_config.decoder_start_token_id)
+    preprocessing = Preprocessing(model.config, start)
+    encoded = tokenizer(list(map(preprocessing.apply, sources)))["input_ids"]
     beams = options.get("num_beams") or model.generation_config.num_beams or 1
     if beams == 1:  # Or transformers warns that the model's settings for a beam go unused.
         options |= {"length_penalty": 1.0, "early_stopping": False}
@@ -52,7 +56,7 @@ def generate(
         texts = tokenizer.batch_decode(generated, skip_special_tokens=True)
         confidences = _confidences(model, inputs, generated) if scored else [None] * len(batch)
         for index, text, confidence in zip(batch, texts, confidences, strict=True):
-            outputs[index] = Hypothesis(text, confidence)
+            outputs[index] = Hypothesis(preprocessing.undo(text, sources[index]), confidence)
         if on_progress:
             on_progress(len(batch))
     return outputs
