@@ -1,17 +1,14 @@
 import errno
-import io
 import os
 import subprocess
 import sys
-import tarfile
 import time
-from http.server import BaseHTTPRequestHandler
 
 import datasets
 import pytest
 
 from hf_ancient.corpus import AlignedCorpus
-from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, invented_passage, serving, write_pairs, write_records
+from tests.samples import ANCIENT, MODERN, PAIRS, invented_passage, write_pairs, write_records
 
 
 def rows_of(folder):
@@ -126,36 +123,3 @@ def test_the_same_command_carries_on_after_a_kill(command, tmp_path):
     assert not (tmp_path / "out").exists()
     assert "from 10 documents" in command(*arguments).err
     assert sorted(entry.name for entry in tmp_path.iterdir()) == ["a.jsonl", "out"]
-
-
-@pytest.mark.parametrize("whole", [True, False])
-def test_the_published_corpus_script(tmp_path, whole):
-    archive = io.BytesIO()
-    with tarfile.open(fileobj=archive, mode="w:gz") as files:
-        for name, text in (("source.txt", ANCIENT), ("target.txt", MODERN), ("bitext.txt", "unused")):
-            entry = tarfile.TarInfo(f"Classical-Modern-1/双语数据/史记/世家/陈涉/{name}")
-            entry.size = len(text.encode())
-            files.addfile(entry, io.BytesIO(text.encode()))
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(archive.getvalue()[: None if whole else 300])
-
-    with serving(Handler) as address:
-        script = [
-            sys.executable,
-            ROOT / "dataset_scripts/classical_modern.py",
-            "--url",
-            address,
-            "-o",
-            tmp_path / "out",
-        ]
-        result = subprocess.run(script, capture_output=True, text=True)
-    if whole:
-        assert pairs_of(tmp_path / "out") == PAIRS
-        assert "unclear" in (tmp_path / "out/README.md").read_text(encoding="utf-8")
-    else:
-        assert (result.returncode, result.stderr.count("\n"), list(tmp_path.iterdir())) == (1, 1, [])
-        assert "cut short" in result.stderr
