@@ -1,39 +1,15 @@
 """The aligner's CPU time beside Gale-Church, its growth with length, and the whole corpus build."""
 
-import subprocess
-import sys
 import tempfile
 import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
 from nltk.translate.gale_church import align_blocks
 
 from hf_ancient.alignment.aligner import align_quietly
 from hf_ancient.text.sentences import split_sentences
 
-from .common import data_folder, gold_documents, passages, print_table
-
-
-def run_command(*arguments: object) -> list[float]:
-    """Wall seconds, and the peak memory of the command with its workers in MB."""
-    start, peak = time.monotonic(), 0
-    with psutil.Popen(
-        [sys.executable, "-m", "hf_ancient", *map(str, arguments)],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    ) as process:
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(
-                    peak,
-                    sum(member.memory_info().rss for member in (process, *process.children(recursive=True))),
-                )
-            time.sleep(0.05)
-    if process.returncode:
-        raise SystemExit(f"failed: {arguments}")
-    return [time.monotonic() - start, peak / 1e6]
+from .common import data_folder, gold_documents, passages, print_table, run_command
 
 
 def against_gale_church(data: Path) -> None:

@@ -1,10 +1,16 @@
-"""The benchmarks' data folder and their tables."""
+"""The benchmarks' data folder, timed commands and tables."""
 
 import argparse
 import json
+import subprocess
+import sys
+import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from hf_ancient.formats.pair import Pair
 from hf_ancient.formats.records import field_choices, read_records
@@ -12,7 +18,7 @@ from hf_ancient.formats.records import field_choices, read_records
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", type=Path, help="the folder with alignment/ and classical/; see docs/results.md")
+    parser.add_argument("data", type=Path, help="the data folder; see docs/results.md")
     return parser
 
 
@@ -31,6 +37,26 @@ def sentence_pairs(data: Path, split: str) -> list[Pair]:
 
 def gold_documents(data: Path, name: str) -> list[dict[str, Any]]:
     return [json.loads(line) for line in (data / "alignment" / f"{name}.jsonl").read_bytes().splitlines()]
+
+
+def run_command(*arguments: object) -> list[float]:
+    """Wall seconds, and the peak memory of the command with its workers in MB."""
+    start, peak = time.monotonic(), 0
+    with psutil.Popen(
+        [sys.executable, "-m", "hf_ancient", *map(str, arguments)],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    ) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(
+                    peak,
+                    sum(member.memory_info().rss for member in (process, *process.children(recursive=True))),
+                )
+            time.sleep(0.05)
+    if process.returncode:
+        raise SystemExit(f"failed: {arguments}")
+    return [time.monotonic() - start, peak / 1e6]
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -1,0 +1,77 @@
+"""What the shipped model gains on one book from fine-tuning on it, by `train --from` and by a stock trainer."""
+
+import random
+from pathlib import Path
+
+import sacrebleu
+from datasets import Dataset
+from transformers import DataCollatorForSeq2Seq, Seq2SeqTrainer, Seq2SeqTrainingArguments
+
+from hf_ancient import align, translate
+from hf_ancient.formats.pair import Pair
+from hf_ancient.training.recipes import Recipe
+from hf_ancient.translation.loading import load_checkpoint
+
+from .common import passages, print_table, sentence_pairs
+from .runs import experiment_parser, train_all, write_pairs
+
+PAIRS = 5000
+
+
+def own_pairs(data: Path, book: str) -> list[Pair]:
+    """Pairs from the book's training chapters, without any sentence that is held out."""
+    held_out = {side for split in ("dev", "test") for pair in sentence_pairs(data, split) for side in pair[:2]}
+    pairs = [
+        Pair(bead.ancient.strip(), bead.modern.strip())
+        for passage in passages(data)
+        if passage.document.startswith(f"{book}/")
+        for bead in align(passage.source, passage.target)
+        if bead.ancient and bead.modern and (bead.confidence or 0) >= Recipe.min_confidence
+    ]
+    pairs = [pair for pair in pairs if held_out.isdisjoint(pair[:2]) and len(pair.target) <= Recipe.max_characters]
+    return random.Random(0).sample(pairs, min(PAIRS, len(pairs)))
+
+
+def stock_tuned(pairs: list[Pair], folder: Path) -> Path:
+    """As the manual does it."""
+    if not (folder / "tokenizer.json").exists():
+        model, tokenizer = load_checkpoint(None)
+        model.set_direction("zh")
+        rows = Dataset.from_list([dict(tokenizer(pair.source, text_target=pair.target)) for pair in pairs])
+        arguments = Seq2SeqTrainingArguments(str(folder), learning_rate=1e-4, num_train_epochs=1, save_strategy="no")
+        collator = DataCollatorForSeq2Seq(tokenizer, model)
+        trainer = Seq2SeqTrainer(model, arguments, collator, rows, processing_class=tokenizer)
+        trainer.train()
+        trainer.save_model()
+    return folder
+
+
+def main() -> None:
+    parser = experiment_parser(__doc__, core_minutes=5)
+    parser.add_argument("--book", default="太平广记")
+    parser.add_argument("--split", choices=("dev", "test"), default="test")
+    arguments = parser.parse_args()
+    book = arguments.book
+    test = [pair for pair in sentence_pairs(arguments.data, arguments.split) if pair.document.startswith(f"{book}/")]
+    if not test:
+        parser.error(f"the {arguments.split} pairs have nothing from {book}; choose another --book")
+    pairs = own_pairs(arguments.data, book)
+    options = [write_pairs(arguments.work / f"{book}.jsonl", pairs), "--from", "default", "--to", "modern"]
+    models = {
+        "The shipped model": None,
+        "`train --from`": train_all(arguments, {book: options})[book],
+        "Stock `Seq2SeqTrainer`, one epoch": stock_tuned(pairs, arguments.work / f"{book}-stock"),
+    }
+    sources, references = [pair.source for pair in test], [[pair.target for pair in test]]
+    outputs = {name: translate(sources, model=model, dates="keep") for name, model in models.items()}
+    print_table(
+        [f"{book}: {len(pairs):,} pairs to learn from, {len(test)} to score", "BLEU"],
+        [
+            [name, sacrebleu.corpus_bleu(texts, references, tokenize="zh").score]
+            for name, texts in (outputs | {"Copying": sources}).items()
+        ],
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The first paper's translation experiments, one module a table."""
