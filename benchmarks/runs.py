@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -39,7 +39,7 @@ def write_pairs(path: Path, pairs: Iterable[Pair]) -> Path:
     return path
 
 
-def train_all(arguments: argparse.Namespace, runs: dict[str, Sequence[object]]) -> dict[str, Path]:
+def train_all(arguments: argparse.Namespace, runs: Mapping[str, Sequence[object]]) -> dict[str, Path]:
     """From each run's name and arguments to its model."""
 
     def train(name: str) -> Path:
