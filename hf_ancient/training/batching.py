@@ -1,5 +1,6 @@
 """An endless, reproducible sequence of batches in which little is padding."""
 
+import math
 import random
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -12,7 +13,7 @@ from torch import Tensor
 
 from ..models.configuration_translator import PAD_ID
 from ..models.modeling_translator import IGNORED
-from ..models.tokenization import last_tokens
+from ..models.tokenization import BYTES, last_tokens
 from ..text.punctuation import ENCLOSING, MARKS, separate_marks
 from ..text.script import folding
 from .noise import add_noise
@@ -23,6 +24,9 @@ MAX_PUNCTUATION_LENGTH = 160
 # oneDNN compiles a kernel for each new shape, which takes half as long as the batch. These widths keep shapes few.
 _WIDTHS = np.unique(np.ceil(6 * 1.125 ** np.arange(80))).astype(int)
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
+# No UTF-8 text has this byte, so its token is free to start the decoder on a terse translation.
+_TERSE_START = BYTES[0xFF]
+_TERSE_SOFTNESS = 0.3
 
 
 def padded_width(length: Any) -> Any:
@@ -70,23 +74,37 @@ class LengthBuckets:
         return self.sorted_rows[self.bounds[batch] : self.bounds[batch + 1]]
 
 
+def terse_chance(source: str, target: str, terse_below: float) -> float:
+    """Half at `terse_below`, and graded: a list of names is short however well it is translated."""
+    return (1 + math.tanh((terse_below - len(target) / len(source)) / _TERSE_SOFTNESS)) / 2
+
+
 class TranslationTask:
     def __init__(
         self, sides: Sequence[pa.ChunkedArray], start_id: int, tokenizer: Any, recipe: Recipe, seed: int
     ) -> None:
         self.sides, self.start_id, self.tokenizer, self.noise = sides, start_id, tokenizer, recipe.noise
+        self.terse_below, self.terse_id = recipe.terse_below, tokenizer.convert_tokens_to_ids(_TERSE_START)
         lengths = [token_counts(side, tokenizer) for side in reversed(sides)]
         self.buckets = LengthBuckets(lengths, recipe, (seed, start_id))
 
     def __call__(self, index: int, rng: random.Random) -> Batch:
         rows = self.buckets.rows(index)
         pairs = list(zip(*(side.take(rows).to_pylist() for side in self.sides), strict=True))
+        starts = [
+            self.terse_id
+            if self.terse_below and rng.random() < terse_chance(source, target, self.terse_below)
+            else self.start_id
+            for source, target in pairs
+        ]
         if self.noise:
             pairs = add_noise(pairs, rng)
         sources, targets = (self.tokenizer(list(side))["input_ids"] for side in zip(*pairs, strict=True))
         return {
             "input_ids": pad(sources, PAD_ID),
-            "decoder_input_ids": pad([[self.start_id, *target[:-1]] for target in targets], PAD_ID),
+            "decoder_input_ids": pad(
+                [[start, *target[:-1]] for start, target in zip(starts, targets, strict=True)], PAD_ID
+            ),
             "labels": pad(targets, IGNORED),
             "loss_only": True,
         }

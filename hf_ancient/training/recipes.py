@@ -30,6 +30,8 @@ class Recipe:
         punctuation_share: The share of all batches that train the punctuation head, when both are trained.
         clean: Leave out or mend pairs that would teach bad habits (Chinese only).
         noise: Mix in unpunctuated sources and text that must be copied (Chinese only).
+        terse_below: Modern translations shorter than about this many times their source are learnt under a
+            spare start token. The real one then stands for fuller translations, which drop less. 0 is off.
         preprocess: Tokenise and truecase both sides, and leave out pairs over `max_words` (not for Chinese).
         min_confidence: Leave out pairs that the aligner is less sure of.
         model: Config fields that differ from the architecture's defaults.
@@ -48,6 +50,7 @@ class Recipe:
     punctuation_share: float = 0.12
     clean: bool = True
     noise: bool = True
+    terse_below: float = 0.0
     preprocess: bool = False
     max_words: int = 80
     min_confidence: float = 0.8
@@ -133,7 +136,7 @@ def _checked(name: str, value: Any, default: Any) -> Any:
         valid, wanted = value in ("muon", "adam", "rmsprop"), "muon, adam or rmsprop"
     elif name in ("cooldown", "reverse_share", "punctuation_share", "min_confidence"):
         valid, wanted = 0 <= value < 1, "at least 0 and below 1"
-    elif name in ("weight_decay", "batch_pairs", "warmup_steps", "clean", "noise", "preprocess"):
+    elif name in ("weight_decay", "batch_pairs", "warmup_steps", "clean", "noise", "terse_below", "preprocess"):
         valid, wanted = value >= 0, "0 or more"
     else:
         valid, wanted = value > 0, "above 0"

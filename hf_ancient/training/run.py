@@ -13,7 +13,7 @@ from transformers import Seq2SeqTrainingArguments, set_seed
 
 from ..errors import InputError
 from ..formats.pair import Pair
-from ..text.languages import ANCIENT, is_classical_pair
+from ..text.languages import ANCIENT, MODERN, is_classical_pair
 from ..text.sexagenary import has_converted_days
 from ..translation.hardware import best_device, trade_memory_for_speed
 from ..translation.loading import load_checkpoint
@@ -169,7 +169,9 @@ def _tasks(run: Run, recipe: Recipe, table: pa.Table, config: Any, tokenizer: An
     shares = (1 - recipe.reverse_share, recipe.reverse_share) if len(run.directions) == 2 else (1.0,)
     for language, share in zip(run.directions, shares, strict=True):
         sides = table.columns if language == run.languages[1] else table.columns[::-1]
-        tasks[TranslationTask(sides, config.start_token_id(language), tokenizer, recipe, run.seed)] = share
+        to_modern = language == MODERN and is_classical_pair(run.languages)
+        own_recipe = recipe if to_modern else replace(recipe, terse_below=0.0)
+        tasks[TranslationTask(sides, config.start_token_id(language), tokenizer, own_recipe, run.seed)] = share
     if config.punctuation_marks and recipe.punctuation_share:
         task = PunctuationTask(table["source"], config.punctuation_marks, tokenizer, recipe, run.seed)
         tasks[task] = recipe.punctuation_share / (1 - recipe.punctuation_share)

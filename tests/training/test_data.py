@@ -2,11 +2,13 @@ import random
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from hf_ancient.formats.pair import Pair
+from hf_ancient.models.tokenization import build_tokenizer
 from hf_ancient.text.script import STAND_INS
-from hf_ancient.training.batching import BatchStream, LengthBuckets
+from hf_ancient.training.batching import BatchStream, LengthBuckets, TranslationTask
 from hf_ancient.training.cleaning import select_pairs
 from hf_ancient.training.grounding import ground
 from hf_ancient.training.noise import add_noise
@@ -80,3 +82,18 @@ def test_tasks_take_turns_by_their_shares_and_skip_no_batch():
     seldom = [index for name, index in map(stream.__getitem__, range(400)) if name == "seldom"]
     assert seldom == list(range(len(seldom)))
     assert len(seldom) == pytest.approx(100, abs=4)
+
+
+def test_terse_translations_are_learnt_under_a_spare_start_token():
+    tokenizer = build_tokenizer(list("王至大到了。"), ["lzh", "zh"])
+    sides = pa.table({"ancient": ["王至。"] * 400, "modern": ["王到。", "大王到了了了。"] * 200}).columns
+
+    def share_with_the_real_start(terse_below, target_length):
+        task = TranslationTask(sides, 3, tokenizer, Recipe(batch_pairs=400, noise=False, terse_below=terse_below), 0)
+        batch = task(0, random.Random(0))
+        rows = (batch["labels"] >= 0).sum(1) == target_length + 1
+        return (batch["decoder_input_ids"][rows, 0] == 3).float().mean().item()
+
+    assert share_with_the_real_start(1.4, 3) == pytest.approx(0.065, abs=0.04)
+    assert share_with_the_real_start(1.4, 7) > 0.98
+    assert share_with_the_real_start(0.0, 3) == 1
