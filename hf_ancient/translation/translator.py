@@ -17,6 +17,7 @@ from .punctuator import Punctuator, insert_marks
 from .readers import ChineseReader, LineReader
 from .records import TranslatedSentence
 from .sentence import Sentence
+from .surnames import drop_guessed_surnames
 
 # Lines are read so many characters at a time: enough to sort into even batches, and memory stays flat.
 _CHUNK_CHARACTERS = 50_000
@@ -108,9 +109,9 @@ class Translator:
                 waiting += reader.read(chunk)
                 size += sum(map(len, chunk))
                 if size >= _CHUNK_CHARACTERS or len(waiting) >= most_lines:
-                    yield from self._translate(waiting, options)
+                    yield from self._translate(waiting, target, options)
                     waiting, size = [], 0
-        yield from self._translate(waiting, options)
+        yield from self._translate(waiting, target, options)
         if self.is_chinese and any_text and not any_chinese:
             warnings.warn("there is no Chinese in the text, so it comes back unchanged", stacklevel=2)
 
@@ -122,10 +123,13 @@ class Translator:
             return ChineseReader(MODERN, self._masker, script)
         return ChineseReader(ANCIENT, self._masker, script, self._punctuator, tracker if dates == "resolve" else None)
 
-    def _translate(self, lines: list[list[Sentence]], options: dict[str, Any]) -> Iterator[Line]:
+    def _translate(self, lines: list[list[Sentence]], target: str | None, options: dict[str, Any]) -> Iterator[Line]:
         wanted = [piece.masked for line in lines for sentence in line for piece in sentence.pieces if piece.masked]
         distinct = list(dict.fromkeys(wanted))
-        found = dict(zip(distinct, generate(self.model, self.tokenizer, distinct, **options), strict=True))
+        hypotheses = generate(self.model, self.tokenizer, distinct, **options)
+        if self.is_own and self.is_chinese and target == MODERN:
+            hypotheses = drop_guessed_surnames(self.model, self.tokenizer, distinct, hypotheses)
+        found = dict(zip(distinct, hypotheses, strict=True))
         for line in lines:
             yield [
                 sentence.finish([found[piece.masked] for piece in sentence.pieces if piece.masked]) for sentence in line

@@ -1,0 +1,62 @@
+"""Taking out the surnames that a model guessed.
+
+Histories call people by their given names, and translators add the surname from earlier in the chapter. A model
+that sees one sentence learns to add one too, and 玄谟 becomes 李玄谟 though he was a 王.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+
+from ..text.languages import MODERN
+from .decoding import Hypothesis
+
+_SINGLE = (
+    "李王张刘陈杨赵黄周吴徐孙朱马胡郭林何高梁郑罗宋谢唐韩曹许邓萧冯程蔡彭潘袁董苏叶吕魏蒋田杜丁沈姜范江傅钟卢汪戴"
+    "崔陆姚夏韦贾石孟秦阎薛侯段郝孔邵史毛顾钱严温柳裴窦桓庾荀殷虞苻元尹颜褚羊祖陶贺郗翟邢卫霍耿寇"
+)
+_DOUBLE = "司马|拓跋|慕容|宇文|完颜|耶律|欧阳|诸葛|长孙|公孙|尔朱|夏侯|沮渠|赫连"
+_SURNAME = re.compile(f"{_DOUBLE}|[{_SINGLE}]")
+_INITIALS = sorted({*_SINGLE, *(surname[0] for surname in _DOUBLE.split("|"))})
+# A surname is a guess if it has less than this share of the probability of all surnames at its place. The 陈
+# of 陈述 has nearly all of it, and so has the 韩 before 愈 if the model knows the man. Tuned on dev pairs.
+_SURE_SHARE = 0.9
+_BATCH_ROWS = 32
+
+
+def _added_surnames(source: str, output: str) -> list[re.Match[str]]:
+    """Those that the source lacks, and that stand before one of its characters."""
+    return [
+        surname
+        for surname in _SURNAME.finditer(output)
+        if surname[0] not in source
+        and (following := output[surname.end() : surname.end() + 1]).isalpha()
+        and following in source
+    ]
+
+
+@torch.inference_mode()
+def drop_guessed_surnames(
+    model: Any, tokenizer: Any, sources: Sequence[str], hypotheses: Sequence[Hypothesis]
+) -> list[Hypothesis]:
+    results = list(hypotheses)
+    added = [_added_surnames(source, found.text) for source, found in zip(sources, hypotheses, strict=True)]
+    doubtful = sorted((index for index, found in enumerate(added) if found), key=lambda index: len(sources[index]))
+    rivals = [ids[0] for ids in tokenizer(_INITIALS, add_special_tokens=False)["input_ids"] if len(ids) == 1]
+    for start in range(0, len(doubtful), _BATCH_ROWS):
+        indices = doubtful[start : start + _BATCH_ROWS]
+        inputs = tokenizer([sources[index] for index in indices], padding=True, return_tensors="pt").to(model.device)
+        outputs = tokenizer([hypotheses[index].text for index in indices], padding=True, return_tensors="pt")
+        ids = outputs["input_ids"].to(model.device)
+        shifted = torch.nn.functional.pad(ids[:, :-1], (1, 0), value=model.config.start_token_id(MODERN))
+        logits = model(**inputs, decoder_input_ids=shifted).logits
+        shares = (logits.gather(2, ids[..., None])[..., 0] - logits[..., rivals].logsumexp(2)).exp()
+        for row, index in enumerate(indices):
+            text = hypotheses[index].text
+            for surname in reversed(added[index]):
+                if shares[row, outputs.char_to_token(row, surname.start())] < _SURE_SHARE:
+                    text = text[: surname.start()] + text[surname.end() :]
+            results[index] = hypotheses[index]._replace(text=text)
+    return results

@@ -1,0 +1,28 @@
+import pytest
+
+from hf_ancient import translate
+from hf_ancient.translation.api import load_translator
+from hf_ancient.translation.decoding import Hypothesis
+from hf_ancient.translation.surnames import drop_guessed_surnames
+
+CASES = [
+    ("文礼攻城，不克。", "李文礼攻城，没有攻克。", "文礼攻城，没有攻克。"),
+    ("帝遣安道及文礼。", "皇帝派拓跋安道和张文礼。", "皇帝派安道和文礼。"),
+    ("\U00020bb7令文礼守城。", "\U00020bb7命令李文礼守城。", "\U00020bb7命令文礼守城。"),
+    ("李文礼至，文礼请战。", "李文礼到了，李文礼请求出战。", "李文礼到了，李文礼请求出战。"),
+    ("大军渡河。", "大军渡过黄河。", "大军渡过黄河。"),
+    ("乃还。", "", ""),
+]
+
+
+def test_only_guesses_go():
+    translator = load_translator(None)
+    sources, outputs, wanted = zip(*CASES * 20, strict=True)
+    hypotheses = [Hypothesis(output, 0.5) for output in outputs]
+    found = drop_guessed_surnames(translator.model, translator.tokenizer, sources, hypotheses)
+    assert found == [Hypothesis(text, 0.5) for text in wanted]
+
+
+@pytest.mark.parametrize("name", ["文礼", "思明", "道济"])
+def test_a_given_name_gains_no_surname(name):
+    assert translate(f"{name}引兵攻城，不克而还。").startswith(name)
