@@ -65,10 +65,14 @@ def generate(
 def _confidences(model: Any, inputs: Any, generated: torch.Tensor) -> list[Any]:
     """One more pass over the finished outputs is far smaller than keeping every step's scores."""
     results = []
+    end = model.generation_config.eos_token_id
+    end_ids = torch.tensor([] if end is None else end, device=generated.device)
     for rows in torch.arange(len(generated)).split(32):
         ids = generated[rows]
         logits = model(**{name: value[rows] for name, value in inputs.items()}, decoder_input_ids=ids[:, :-1]).logits
         surprise = torch.nn.functional.cross_entropy(logits.flatten(0, 1), ids[:, 1:].flatten(), reduction="none")
-        real = ids[:, 1:] != model.generation_config.pad_token_id
+        # Not by the padding's id: where that is 0, beam search fills rows with the end token.
+        ends = torch.isin(ids[:, 1:], end_ids)
+        real = ends.cumsum(1) == ends
         results += (-(surprise.view_as(real) * real).sum(1) / real.sum(1).clamp(min=1)).exp().tolist()
     return [round(confidence, 4) for confidence in results]

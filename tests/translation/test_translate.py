@@ -247,3 +247,10 @@ def test_the_commands_refuse_bad_input_and_write_nothing(command, tmp_path, name
     assert command(name, "-i", path, "-o", tmp_path / "out.txt").failed_with(path, "--encoding")
     assert command(name, "王至。", "--model", tmp_path / "gone").failed_with("gone", "no model")
     assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("beams", [1, 3])
+def test_confidence_ignores_the_other_sentences_of_a_batch(beams):
+    (alone,) = translate_document("王至。", beams=beams)
+    beside, _ = translate_document("王至。太子闻之，大怒，遣使者往告诸将，使引兵还。", beams=beams)
+    assert beside.confidence == pytest.approx(alone.confidence, abs=0.02)
