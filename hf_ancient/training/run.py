@@ -2,6 +2,7 @@
 
 import logging
 import math
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -120,6 +121,10 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
     if arguments.should_save:
         history.append(_record(run, data, state, budget, batches_per_step))
         folder.finish(model, tokenizer, history, model_card(model.config, history))
+    if arguments.world_size > 1:
+        # Gloo's threads need the GIL to free their last tensors, and abort the process if Python is already
+        # exiting. Neither a barrier nor destroy_process_group() waits for them.
+        time.sleep(1)
 
 
 def _settings(run: Run, data: TrainingPairs) -> dict[str, Any]:
