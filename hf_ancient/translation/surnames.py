@@ -11,7 +11,7 @@ from typing import Any
 import torch
 
 from ..text.languages import MODERN
-from .decoding import Hypothesis
+from .decoding import Hypothesis, length_batches
 
 _SINGLE = (
     "李王张刘陈杨赵黄周吴徐孙朱马胡郭林何高梁郑罗宋谢唐韩曹许邓萧冯程蔡彭潘袁董苏叶吕魏蒋田杜丁沈姜范江傅钟卢汪戴"
@@ -23,7 +23,6 @@ _INITIALS = sorted({*_SINGLE, *(surname[0] for surname in _DOUBLE.split("|"))})
 # A surname is a guess if it has less than this share of the probability of all surnames at its place. The 陈
 # of 陈述 has nearly all of it, and so has the 韩 before 愈 if the model knows the man. Tuned on dev pairs.
 _SURE_SHARE = 0.9
-_BATCH_ROWS = 32
 
 
 def _added_surnames(source: str, output: str) -> list[re.Match[str]]:
@@ -43,10 +42,10 @@ def drop_guessed_surnames(
 ) -> list[Hypothesis]:
     results = list(hypotheses)
     added = [_added_surnames(source, found.text) for source, found in zip(sources, hypotheses, strict=True)]
-    doubtful = sorted((index for index, found in enumerate(added) if found), key=lambda index: len(sources[index]))
+    doubtful = [index for index, found in enumerate(added) if found]
     rivals = [ids[0] for ids in tokenizer(_INITIALS, add_special_tokens=False)["input_ids"] if len(ids) == 1]
-    for start in range(0, len(doubtful), _BATCH_ROWS):
-        indices = doubtful[start : start + _BATCH_ROWS]
+    for batch in length_batches([len(sources[index]) + len(hypotheses[index].text) for index in doubtful]):
+        indices = [doubtful[place] for place in batch]
         inputs = tokenizer([sources[index] for index in indices], padding=True, return_tensors="pt").to(model.device)
         outputs = tokenizer([hypotheses[index].text for index in indices], padding=True, return_tensors="pt")
         ids = outputs["input_ids"].to(model.device)

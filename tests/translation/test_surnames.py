@@ -17,7 +17,7 @@ CASES = [
 
 def test_only_guesses_go():
     translator = load_translator(None)
-    sources, outputs, wanted = zip(*CASES * 20, strict=True)
+    sources, outputs, wanted = zip(*CASES * 100, strict=True)
     hypotheses = [Hypothesis(output, 0.5) for output in outputs]
     found = drop_guessed_surnames(translator.model, translator.tokenizer, sources, hypotheses)
     assert found == [Hypothesis(text, 0.5) for text in wanted]
