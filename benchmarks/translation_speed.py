@@ -1,5 +1,6 @@
 """`generate()` beside CTranslate2 on a model of the same shape, and the command's memory on a long file."""
 
+import math
 import tempfile
 import time
 from collections.abc import Callable
@@ -91,11 +92,12 @@ def against_ctranslate2(data: Path, folder: str) -> None:
     print_table(["Beams", "`generate()`, sentences a second", "CTranslate2", "Ratio"], rows)
 
 
-def long_files(data: Path, folder: Path, counts: list[int]) -> None:
+def long_files(data: Path, folder: Path, counts: list[int], longest: float) -> None:
     rows, file = [], folder / "lines.txt"
     for count in counts:
         lines = (sentence.text.strip() for passage in passages(data) for sentence in split_sentences(passage.source))
-        file.write_text("\n".join(islice(lines, count)), encoding="utf-8")
+        kept = (line for line in lines if len(line) <= longest)
+        file.write_text("\n".join(islice(kept, count)), encoding="utf-8")
         rows.append([f"{count:,}", *map(round, run_command("translate", "-i", file, "--beams", 1))])
     print_table(["Lines through `translate --beams 1`", "Seconds", "Peak MB"], rows)
 
@@ -103,10 +105,11 @@ def long_files(data: Path, folder: Path, counts: list[int]) -> None:
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--lines", type=int, nargs="*", default=[10_000, 100_000], help="the long files' sizes")
+    parser.add_argument("--longest", type=int, default=math.inf, help="the most characters in one of their lines")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         against_ctranslate2(arguments.data, folder)
-        long_files(arguments.data, Path(folder), arguments.lines)
+        long_files(arguments.data, Path(folder), arguments.lines, arguments.longest)
 
 
 if __name__ == "__main__":
