@@ -9,18 +9,7 @@ from ..text.punctuation import MARKS
 from ..text.sexagenary import GANZHI, restore_days, write_day
 
 _PAIRED_MARKS = ("“”", "‘’", "《》")
-_REPETITION = re.compile(r"(.{1,24}?)\1{2,}|(.{6,40}?)\2+", re.DOTALL)
 _TRAILING_QUOTES = "”’"
-
-
-def _most_repeats(text: str) -> int:
-    return max((len(run[0]) // len(run[1] or run[2]) for run in _REPETITION.finditer(text)), default=1)
-
-
-def stop_loops(source: str, output: str) -> str:
-    """Cut back any repetition to what the source has. 善哉善哉善哉 may well become 好啊好啊好啊."""
-    allowed = max(_most_repeats(source), 1 + bool(re.search(r"(\w{2,}).?\1", source)))
-    return _REPETITION.sub(lambda run: run[0][: len(run[1] or run[2]) * allowed], output)
 
 
 def _unpaired(text: str, pair: str) -> str:

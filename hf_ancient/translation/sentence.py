@@ -10,6 +10,7 @@ from ..text.script import HAN, PRIVATE_USE, has_han
 from ..text.sentences import NOTE_MARK, clause_bounds
 from . import repairs
 from .decoding import Hypothesis
+from .loops import stop_loops
 from .masking import Masker, unmask
 from .records import TranslatedSentence
 
@@ -98,7 +99,7 @@ class Sentence:
         source = piece.masked
         # A line break would add a line, and U+FFFD is a byte token that the model wrote alone.
         output = re.sub("[\r\n]+", " ", output if "\ufffd" in source else output.replace("\ufffd", "")).strip()
-        if (shortened := repairs.stop_loops(source, output)) != output:
+        if (shortened := stop_loops(source, output)) != output:
             output = shortened
             self.flags.append("loop")
         if not any(map(str.isalnum, output)) and any(map(str.isalnum, source)):

@@ -12,6 +12,7 @@ from ..text.languages import ANCIENT, MODERN, is_classical_pair, language_code
 from ..text.output_script import SCRIPTS
 from ..text.script import has_han
 from .decoding import generate
+from .loops import retry_loops
 from .masking import Masker
 from .punctuator import Punctuator, insert_marks
 from .readers import ChineseReader, LineReader
@@ -127,6 +128,10 @@ class Translator:
         wanted = [piece.masked for line in lines for sentence in line for piece in sentence.pieces if piece.masked]
         distinct = list(dict.fromkeys(wanted))
         hypotheses = generate(self.model, self.tokenizer, distinct, **options)
+        if self.is_chinese:
+            hypotheses = retry_loops(
+                self.model, self.tokenizer, distinct, hypotheses, **(options | {"on_progress": None})
+            )
         if self.is_own and self.is_chinese and target == MODERN:
             hypotheses = drop_guessed_surnames(self.model, self.tokenizer, distinct, hypotheses)
         found = dict(zip(distinct, hypotheses, strict=True))

@@ -13,19 +13,6 @@ QUOTED = st.text("王曰：。“”‘’《》", max_size=12)
 
 
 @pytest.mark.parametrize(
-    ("source", "output", "stopped"),
-    [
-        ("王至。", "大王到了到了到了到了", "大王到了"),
-        ("善哉善哉善哉！", "好啊好啊好啊！", "好啊好啊好啊！"),
-        ("善哉善哉善哉！", "好啊" * 20, "好啊好啊好啊"),
-        ("渐盛。", "渐渐兴盛。", "渐渐兴盛。"),
-    ],
-)
-def test_loops(source, output, stopped):
-    assert repairs.stop_loops(source, output) == stopped
-
-
-@pytest.mark.parametrize(
     ("source", "output", "matched"),
     [
         ("王曰：“可。”", "大王说：“可以。", "大王说：“可以。”"),
