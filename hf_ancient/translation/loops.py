@@ -10,7 +10,7 @@ _REPETITION = re.compile(r"(.{1,24}?)\1{2,}|(.{6,40}?)\2+", re.DOTALL)
 # A phrase that is said again at once, or that ends one clause and opens the next.
 _ECHO = re.compile(r"(\w{2,}).?\1|(\w{3,})..\2")
 # Tried in turn. Banning repeated n-grams would end every loop, but also alter names and numbers that recur.
-_SECOND_TRIES: tuple[dict[str, float], ...] = (
+_SECOND_TRIES: tuple[dict[str, Any], ...] = (
     {"repetition_penalty": 1.5},
     {"repetition_penalty": 2.0, "length_penalty": 1.0, "encoder_repetition_penalty": 1.0},
 )
