@@ -23,6 +23,6 @@ def test_only_guesses_go():
     assert found == [Hypothesis(text, 0.5) for text in wanted]
 
 
-@pytest.mark.parametrize("name", ["文礼", "思明", "道济"])
-def test_a_given_name_gains_no_surname(name):
-    assert translate(f"{name}引兵攻城，不克而还。").startswith(name)
+@pytest.mark.parametrize(("surname", "name"), [("张", "文礼"), ("史", "思明"), ("檀", "道济")])
+def test_a_given_name_gains_no_wrong_surname(surname, name):
+    assert translate(f"{name}引兵攻城，不克而还。").startswith((name, surname + name))

@@ -67,9 +67,11 @@ def test_both_directions():
 
 
 def test_forty_sentences_in_a_paragraph():
-    text = "".join(f"{surname}{name}至。" for surname in "赵钱孙李周吴郑王" for name in "一二三四五")
+    facts = [(f"{month}月", f"{place}州") for month in "二三四五六七八九" for place in "荆扬徐幽并"]
+    text = "".join(f"{month}，帝至{place}。" for month, place in facts)
     sentences = translate_document(text)
-    assert len(sentences) == 40 and "王五" in sentences[-1].translation
+    for sentence, (month, place) in zip(sentences, facts, strict=True):
+        assert month in sentence.translation and place in sentence.translation
 
 
 def test_a_sentence_too_long_for_the_model_loses_no_clause():
