@@ -35,13 +35,11 @@ def retry_loops(
 ) -> list[Hypothesis]:
     """Search again wherever the output loops, as cutting a loop short loses the rest of the sentence."""
     results = list(hypotheses)
-    looping = [index for index, source in enumerate(sources) if _loops(source, results[index])]
+    looping: Sequence[int] = range(len(sources))
     for penalties in _SECOND_TRIES:
+        looping = [index for index in looping if _loops(sources[index], results[index])]
         again = generate(model, tokenizer, [sources[index] for index in looping], **(options | penalties))
-        mended = {
-            index: found for index, found in zip(looping, again, strict=True) if not _loops(sources[index], found)
-        }
-        looping = [index for index in looping if index not in mended]
-        for index, found in mended.items():
-            results[index] = found
+        for index, found in zip(looping, again, strict=True):
+            if not _loops(sources[index], found):
+                results[index] = found
     return results
