@@ -1,14 +1,15 @@
 """What the shipped model gains on one book from fine-tuning on it, by `train --from` and by a stock trainer."""
 
+import argparse
 import random
 from pathlib import Path
 
-import sacrebleu
 from datasets import Dataset
 from transformers import DataCollatorForSeq2Seq, Seq2SeqTrainer, Seq2SeqTrainingArguments
 
 from hf_ancient import align, translate
 from hf_ancient.formats.pair import Pair
+from hf_ancient.metrics.comparison import compare
 from hf_ancient.training.recipes import Recipe
 from hf_ancient.translation.loading import load_checkpoint
 
@@ -32,11 +33,15 @@ def own_pairs(data: Path, book: str) -> list[Pair]:
     return random.Random(0).sample(pairs, min(PAIRS, len(pairs)))
 
 
-def stock_tuned(pairs: list[Pair], folder: Path) -> Path:
+def towards(to: str, pairs: list[Pair]) -> list[Pair]:
+    return pairs if to == "zh" else [Pair(pair.target, pair.source) for pair in pairs]
+
+
+def stock_tuned(pairs: list[Pair], to: str, folder: Path) -> Path:
     """As the manual does it."""
     if not (folder / "tokenizer.json").exists():
         model, tokenizer = load_checkpoint(None)
-        model.set_direction("zh")
+        model.set_direction(to)
         rows = Dataset.from_list([dict(tokenizer(pair.source, text_target=pair.target)) for pair in pairs])
         arguments = Seq2SeqTrainingArguments(str(folder), learning_rate=1e-4, num_train_epochs=1, save_strategy="no")
         collator = DataCollatorForSeq2Seq(tokenizer, model)
@@ -46,31 +51,34 @@ def stock_tuned(pairs: list[Pair], folder: Path) -> Path:
     return folder
 
 
+def gains(arguments: argparse.Namespace, to: str, pairs: list[Pair], test: list[Pair]) -> list[list[object]]:
+    run = f"{arguments.book}-{to}"
+    options = [write_pairs(arguments.work / f"{arguments.book}.jsonl", pairs), "--from", "default", "--to", to]
+    models = {
+        "The shipped model": None,
+        "`train --from`": train_all(arguments, {run: options})[run],
+        "Stock `Seq2SeqTrainer`, one epoch": stock_tuned(towards(to, pairs), to, arguments.work / f"{run}-stock"),
+    }
+    test = towards(to, test)
+    sources = [pair.source for pair in test]
+    report = compare(test, [(name, translate(sources, to=to, model=at, dates="keep")) for name, at in models.items()])
+    return [[row["name"], row["bleu"], str(row.get("p_value", ""))] for row in (*report["systems"], report["copy"])]
+
+
 def main() -> None:
     parser = experiment_parser(__doc__, core_minutes=5)
     parser.add_argument("--book", default="太平广记")
     parser.add_argument("--split", choices=("dev", "test"), default="test")
+    parser.add_argument("--to", nargs="+", choices=("zh", "lzh"), default=("zh", "lzh"))
     arguments = parser.parse_args()
     book = arguments.book
     test = [pair for pair in sentence_pairs(arguments.data, arguments.split) if pair.document.startswith(f"{book}/")]
     if not test:
         parser.error(f"the {arguments.split} pairs have nothing from {book}; choose another --book")
     pairs = own_pairs(arguments.data, book)
-    options = [write_pairs(arguments.work / f"{book}.jsonl", pairs), "--from", "default", "--to", "modern"]
-    models = {
-        "The shipped model": None,
-        "`train --from`": train_all(arguments, {book: options})[book],
-        "Stock `Seq2SeqTrainer`, one epoch": stock_tuned(pairs, arguments.work / f"{book}-stock"),
-    }
-    sources, references = [pair.source for pair in test], [[pair.target for pair in test]]
-    outputs = {name: translate(sources, model=model, dates="keep") for name, model in models.items()}
-    print_table(
-        [f"{book}: {len(pairs):,} pairs to learn from, {len(test)} to score", "BLEU"],
-        [
-            [name, sacrebleu.corpus_bleu(texts, references, tokenize="zh").score]
-            for name, texts in (outputs | {"Copying": sources}).items()
-        ],
-    )
+    for to in arguments.to:
+        title = f"{book} to {to}: {len(pairs):,} pairs to learn from, {len(test)} to score"
+        print_table([title, "BLEU", "p, against the shipped model"], gains(arguments, to, pairs, test))
 
 
 if __name__ == "__main__":
