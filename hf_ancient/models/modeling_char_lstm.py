@@ -1,6 +1,7 @@
 """A character-level LSTM encoder and decoder, with no attention and no pointer."""
 
 import math
+from itertools import pairwise
 from typing import Any
 
 import torch
@@ -9,7 +10,7 @@ from torch.nn import functional as F
 from transformers import initialization as init
 
 from .configuration_char_lstm import CharLstmConfig
-from .modeling_translator import DecoderCache, SourceEncoder, TranslatorModel, run_lstm
+from .modeling_translator import DecoderCache, SourceEncoder, TranslatorModel
 from .pointer import FLOOR, Prediction
 
 IMPOSSIBLE = math.log(FLOOR)
@@ -45,8 +46,18 @@ class CharLstmEncoder(SourceEncoder):
         self.lstm = nn.LSTM(self.embedding.width, config.hidden_size, config.num_layers, batch_first=True)
 
     def encode(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        states, hidden, cell = run_lstm(self.lstm, self.embedding(ids, next(self.parameters()).dtype), mask)
-        return states, torch.stack([hidden, cell], 1)
+        # Runs from one row's end to the next. On a CPU, a packed sequence's backward pass takes quadratic time.
+        inputs = self.embedding(ids, next(self.parameters()).dtype)
+        lengths = mask.sum(1)
+        ends = sorted({*lengths.tolist(), ids.shape[1]} - {0})
+        sizes = [end - start for start, end in pairwise([0, *ends])]
+        state = inputs.new_zeros(2, self.lstm.num_layers, len(ids), self.lstm.hidden_size)
+        outputs = []
+        for stretch, end in zip(inputs.split(sizes, 1), ends, strict=True):
+            output, after = self.lstm(stretch, tuple(state))
+            state = torch.where(lengths[:, None] >= end, torch.stack(after), state)
+            outputs.append(output)
+        return torch.cat(outputs, 1) * mask[..., None], state.permute(2, 0, 1, 3)
 
 
 class CharLstmForConditionalGeneration(TranslatorModel):

@@ -4,9 +4,10 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from .configuration_copy_lstm import CopyLstmConfig
-from .modeling_translator import DecoderCache, SourceEncoder, TranslatorModel, run_lstm
+from .modeling_translator import DecoderCache, SourceEncoder, TranslatorModel
 from .pointer import FLOOR, PointerHead, Prediction
 
 
@@ -23,8 +24,10 @@ class CopyLstmEncoder(SourceEncoder):
         return self.dropout(self.embedding(ids) * self.embedding.embedding_dim**0.5)
 
     def encode(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        states, hidden, _ = run_lstm(self.lstm, self.embed(ids), mask)
-        return states, hidden.flatten(1)
+        packed = pack_padded_sequence(self.embed(ids), mask.sum(1).cpu(), batch_first=True, enforce_sorted=False)
+        outputs, (hidden, _) = self.lstm(packed)
+        states, _ = pad_packed_sequence(outputs, batch_first=True, total_length=ids.shape[1])
+        return states, hidden.transpose(0, 1).flatten(1)
 
 
 class AdditiveAttention(nn.Module):

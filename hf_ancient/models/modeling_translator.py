@@ -184,11 +184,3 @@ class TranslatorModel(PreTrainedModel, GenerationMixin):
         else:
             for parameter in module.parameters(recurse=False):
                 init.zeros_(parameter)
-
-
-def run_lstm(lstm: nn.LSTM, inputs: Tensor, mask: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """Run over right-padded `inputs` as if each row stood alone: the states, then the final h and c."""
-    packed = nn.utils.rnn.pack_padded_sequence(inputs, mask.sum(1).cpu(), batch_first=True, enforce_sorted=False)
-    outputs, (hidden, cell) = lstm(packed)
-    states, _ = nn.utils.rnn.pad_packed_sequence(outputs, batch_first=True, total_length=inputs.shape[1])
-    return states, hidden.transpose(0, 1), cell.transpose(0, 1)

@@ -187,3 +187,21 @@ def test_saved_models_run_without_the_package(tokenizer, tmp_path):
         expected.append(model.generate(**tokenizer("陈胜者", return_tensors="pt"), max_length=9).tolist())
     output = subprocess.check_output([sys.executable, "-c", WITHOUT_THE_PACKAGE, *TINY], cwd=tmp_path)
     assert [json.loads(line) for line in output.splitlines()] == expected
+
+
+def test_the_char_lstm_encoder_matches_a_packed_sequence_and_its_gradients(tokenizer, batch):
+    encoder = build(tokenizer, "char-lstm", num_layers=2).encoder
+    ids = torch.nn.functional.pad(batch["input_ids"], (0, 3))
+    lengths = (ids != 0).sum(1)
+    assert len(lengths.unique()) > 1
+    packed = torch.nn.utils.rnn.pack_padded_sequence(
+        encoder.embedding(ids, torch.float32), lengths, batch_first=True, enforce_sorted=False
+    )
+    outputs, final = encoder.lstm(packed)
+    states, _ = torch.nn.utils.rnn.pad_packed_sequence(outputs, batch_first=True, total_length=ids.shape[1])
+    final = torch.stack(final).permute(2, 0, 1, 3)
+
+    found = encoder(ids)
+    torch.testing.assert_close((found.last_hidden_state, found.final_state), (states, final))
+    weights = list(encoder.parameters())
+    torch.testing.assert_close(*(torch.autograd.grad(end.sum(), weights) for end in (found.final_state, final)))
