@@ -15,7 +15,7 @@ from .runs import core_minutes, experiment_parser, train_all
 
 SYSTEMS = {
     "char-lstm": ["--arch", "char-lstm", "--preset", "paper"],
-    "copy-transformer": ["--arch", "copy-transformer", "--set", "hidden_size=256", "--set", "num_attention_heads=4"],
+    "copy-transformer": ["--arch", "copy-transformer", "--preset", "subwords"],
 }
 SUBMISSION = "JUCBNMT.5559"
 

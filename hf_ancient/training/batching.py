@@ -13,7 +13,7 @@ from torch import Tensor
 
 from ..models.configuration_translator import PAD_ID
 from ..models.modeling_translator import IGNORED
-from ..models.tokenization import BYTES, last_tokens
+from ..models.tokenization import BYTES, has_subwords, last_tokens
 from ..text.punctuation import ENCLOSING, MARKS, separate_marks
 from ..text.script import folding
 from .noise import add_noise
@@ -39,7 +39,10 @@ def pad(rows: Sequence[Sequence[int]], filler: int) -> Tensor:
 
 
 def token_counts(texts: pa.ChunkedArray, tokenizer: Any) -> np.ndarray:
-    """Close to the tokenizer's own counts, and far quicker: most characters it lacks take three bytes."""
+    if has_subwords(tokenizer):
+        slices = (texts[start : start + 10_000].to_pylist() for start in range(0, len(texts), 10_000))
+        return np.array([len(ids) for some in slices for ids in tokenizer(some)["input_ids"]])
+    # Close to the tokenizer's own counts, and far quicker: most characters it lacks take three bytes.
     known = {token for token in tokenizer.get_vocab() if len(token) == 1}
     known |= {variant for variant, plain in folding().items() if plain in known}
     unknown = "[^" + "".join(f"\\x{{{ord(character):x}}}" for character in sorted(known)) + "]"

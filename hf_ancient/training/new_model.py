@@ -12,7 +12,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from ..errors import InputError
 from ..models.configuration_translator import EOS_ID
-from ..models.tokenization import BYTES, SPECIAL_COUNT, build_tokenizer
+from ..models.tokenization import BYTES, SPECIAL_COUNT, build_tokenizer, learn_merges
 from ..text.languages import is_classical_pair
 from ..text.punctuation import MARKS
 from ..text.script import STAND_INS, fold, folding
@@ -22,9 +22,8 @@ _SAMPLE = 400_000
 _ALWAYS_KNOWN = STAND_INS + string.ascii_letters + string.digits + string.punctuation + " （）…—·"
 
 
-def _choose_characters(table: pa.Table, size: int, classical: bool) -> list[str]:
+def _choose_characters(sample: dict[str, list[str]], size: int, classical: bool) -> list[str]:
     """The commonest characters, with those that most often can't be copied first, for the generator."""
-    sample = table.take(list(range(0, len(table), 1 + len(table) // _SAMPLE))).to_pydict()
     counts: Counter[str] = Counter()
     uncopyable: Counter[str] = Counter()
     for source, target in zip(sample["source"], sample["target"], strict=True):
@@ -50,9 +49,16 @@ def new_model(
 ) -> tuple[Any, Any]:
     """Return the model and its tokenizer."""
     classical = is_classical_pair(languages)
-    characters = _choose_characters(table, recipe.vocabulary, classical)
-    tokenizer = build_tokenizer(characters, languages, folding() if classical else None)
+    if recipe.subwords and (classical or architecture == "char-lstm"):
+        reader = "a Classical Chinese model" if classical else architecture
+        raise InputError(f"{reader} reads single characters; choose a preset and settings without subwords")
+    sample = table.take(list(range(0, len(table), 1 + len(table) // _SAMPLE))).to_pydict()
+    characters = _choose_characters(sample, recipe.vocabulary, classical)
+    merges = learn_merges(sample["source"] + sample["target"], characters, recipe.subwords) if recipe.subwords else []
+    tokenizer = build_tokenizer(characters, languages, folding() if classical else None, merges)
     fields = {"vocab_size": len(tokenizer), "languages": list(languages), "directions": list(directions)}
+    if merges and architecture == "copy-transformer":
+        fields["generator_size"] = len(tokenizer)
     if architecture == "char-lstm":
         target, source = table.columns if directions[0] == languages[0] else reversed(table.columns)
         fields.update(source_alphabet=_alphabet(source, tokenizer), target_alphabet=_alphabet(target, tokenizer))

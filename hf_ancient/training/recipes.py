@@ -21,7 +21,7 @@ ARCHITECTURES: dict[str, Any] = {
 class Recipe:
     """
     Attributes:
-        batch_tokens: Source and target characters in one batch, unless `batch_pairs` is set.
+        batch_tokens: Source and target tokens in one batch, unless `batch_pairs` is set.
         batches_per_step: Batches summed into one update, over all processes together.
         warmup_steps: The learning rate climbs for so many steps and then stays constant.
         cooldown: The closing share of the budget, over which the learning rate falls to zero.
@@ -34,6 +34,7 @@ class Recipe:
             spare start token. The real one then stands for fuller translations, which drop less. 0 is off.
         preprocess: Tokenise and truecase both sides, and leave out pairs over `max_words` (not for Chinese).
         min_confidence: Leave out pairs that the aligner is less sure of.
+        subwords: How many subwords to learn beside the characters (not for Chinese or `char-lstm`).
         model: Config fields that differ from the architecture's defaults.
     """
 
@@ -56,6 +57,7 @@ class Recipe:
     min_confidence: float = 0.8
     max_characters: int = 256
     vocabulary: int = 6144
+    subwords: int = 0
     model: dict[str, Any] = field(default_factory=dict)
 
 
@@ -70,6 +72,19 @@ _PLAIN: dict[str, Any] = {
 PRESETS = {
     "copy-transformer": {
         "default": Recipe(),
+        "subwords": Recipe(
+            batches_per_step=3,
+            cooldown=0.4,
+            max_characters=1024,
+            subwords=4000,
+            model={
+                "hidden_size": 192,
+                "num_attention_heads": 4,
+                "encoder_layers": 3,
+                "encoder_ffn_size": 512,
+                "decoder_ffn_size": 512,
+            },
+        ),
         "gpu": Recipe(
             learning_rate=1e-3,
             batch_tokens=32_000,
@@ -136,7 +151,7 @@ def _checked(name: str, value: Any, default: Any) -> Any:
         valid, wanted = value in ("muon", "adam", "rmsprop"), "muon, adam or rmsprop"
     elif name in ("cooldown", "reverse_share", "punctuation_share", "min_confidence"):
         valid, wanted = 0 <= value < 1, "at least 0 and below 1"
-    elif name in ("weight_decay", "batch_pairs", "warmup_steps", "clean", "noise", "terse_below", "preprocess"):
+    elif type(value) is bool or name in ("weight_decay", "batch_pairs", "warmup_steps", "terse_below", "subwords"):
         valid, wanted = value >= 0, "0 or more"
     else:
         valid, wanted = value > 0, "above 0"
