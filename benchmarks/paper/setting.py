@@ -31,7 +31,7 @@ Choice = tuple[str, str, int]
 
 def paper_parser(description: str | None) -> argparse.ArgumentParser:
     parser = experiment_parser(description, core_minutes=25)
-    parser.add_argument("--preset", default="default", help="`paper` has its optimiser, which needs far longer")
+    parser.add_argument("--preset", default="short", help="`paper` has its optimiser, which needs far longer")
     parser.add_argument("--split", choices=("dev", "test"), default="test")
     return parser
 
