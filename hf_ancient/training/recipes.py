@@ -105,7 +105,7 @@ PRESETS = {
     "copy-lstm": {
         "default": Recipe(learning_rate=3e-3, batch_tokens=3000, batches_per_step=2),
         # With minutes on a CPU, the number of updates counts for more than their quality.
-        "short": Recipe(optimizer="adam", learning_rate=3e-3, batch_tokens=1000, batches_per_step=1),
+        "short": Recipe(optimizer="adam", learning_rate=1e-3, batch_tokens=1000, batches_per_step=1, cooldown=0.4),
         "paper": Recipe(optimizer="adam", learning_rate=1e-4, batch_pairs=64, epochs=30.0, **_PLAIN),
     },
     "char-lstm": {
