@@ -39,7 +39,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--dev", nargs="+", type=Path, metavar="DATA", help="default: the validation split, or pairs held out"
     )
-    parser.add_argument("--preset", default="default", help="default, paper (the LSTMs), short (copy-lstm), gpu or subwords")
+    parser.add_argument(
+        "--preset", default="default", help="default, paper (the LSTMs), short (copy-lstm), gpu or subwords"
+    )
     parser.add_argument(
         "--set",
         type=_setting,
