@@ -39,13 +39,16 @@ def write_pairs(path: Path, pairs: Iterable[Pair]) -> Path:
     return path
 
 
-def train_all(arguments: argparse.Namespace, runs: Mapping[str, Sequence[object]]) -> dict[str, Path]:
-    """From each run's name and arguments to its model."""
+def train_all(
+    arguments: argparse.Namespace, runs: Mapping[str, Sequence[object]], shares: Mapping[str, float] | None = None
+) -> dict[str, Path]:
+    """From each run's name and arguments to its model. `shares` gives runs a part of the budget."""
 
     def train(name: str) -> Path:
-        folder = arguments.work / f"{name}-{arguments.core_minutes:g}min"
+        minutes = arguments.core_minutes * (shares[name] if shares else 1)
+        folder = arguments.work / f"{name}-{minutes:g}min"
         if not read_history(folder):
-            hf_ancient("train", *runs[name], "-o", folder, "--minutes", arguments.core_minutes)
+            hf_ancient("train", *runs[name], "-o", folder, "--minutes", minutes)
         return folder
 
     with ThreadPoolExecutor(arguments.jobs) as pool:

@@ -19,6 +19,8 @@ from ..common import sentence_pairs
 from ..runs import experiment_parser, hf_ancient, train_all, write_pairs
 
 PAIRS = 53_140
+# Smaller sets get a share of the budget in proportion, and so as many passes over their pairs as this one.
+FULL_BUDGET_PAIRS = 20_000
 EXAMPLE = "六月辛卯，中山王焉薨。"
 DIRECTIONS = {"zh": "To modern", "lzh": "To ancient"}
 # Each model's `copying` and `local_attention`.
@@ -56,17 +58,19 @@ def training_pairs(data: Path, work: Path) -> list[Pair]:
 
 def trained(arguments: argparse.Namespace, choices: Iterable[Choice]) -> dict[Choice, Path]:
     """As in the paper, a model has one direction, and the pairs are neither cleaned nor varied."""
-    pairs, runs = training_pairs(arguments.data, arguments.work), {}
+    pairs, runs, shares = training_pairs(arguments.data, arguments.work), {}, {}
     for model, to, size in (choices := list(choices)):
         copying, local = MODELS[model]
         settings = {"copying": copying, "local_attention": local, "clean": False, "noise": False}
-        runs[f"{model}-{to}-{size}-{arguments.preset}"] = [
+        run = f"{model}-{to}-{size}-{arguments.preset}"
+        shares[run] = min(1, size / FULL_BUDGET_PAIRS)
+        runs[run] = [
             write_pairs(arguments.work / f"pairs-{size}.jsonl", pairs[:size]),
             *("--dev", arguments.data / "classical/dev.jsonl", "--to", to),
             *("--arch", "copy-lstm", "--preset", arguments.preset),
             *(f"--set={name}={value}" for name, value in settings.items()),
         ]
-    return dict(zip(choices, train_all(arguments, runs).values(), strict=True))
+    return dict(zip(choices, train_all(arguments, runs, shares).values(), strict=True))
 
 
 def bare_outputs(model: Path, sources: Sequence[str]) -> list[str]:
