@@ -29,7 +29,7 @@ def bare_loop(pairs: Path, model_folder: Path, steps: int) -> tuple[int, float]:
     model, tokenizer = load_checkpoint(model_folder)
     recipe = Recipe(**read_history(model_folder)[-1]["recipe"])
     table = select_pairs(ParallelData([pairs]).read("train"), recipe, classical=True).table
-    task = TranslationTask(table.columns, model.config.start_token_id("zh"), tokenizer, recipe, seed=0)
+    task = TranslationTask(table, model.config.start_token_id("zh"), tokenizer, recipe, seed=0)
     stream = BatchStream({task: 1}, seed=0, first=0, length=steps * recipe.batches_per_step)
     batches = [stream[index] for index in range(len(stream))]
     optimizer = build_optimizer(model.train(), recipe)

@@ -1,4 +1,4 @@
-"""Put a trained model into the package, as half-precision shards.
+"""Put a trained model into the package, as rounded half-precision shards.
 
 The card and generation_config.json stay as they are: score the new weights and update them.
 """
@@ -7,27 +7,46 @@ import argparse
 import shutil
 from pathlib import Path
 
+import torch
+
 from hf_ancient.training.run_folder import HISTORY_NAME
 from hf_ancient.translation.loading import SHIPPED_MODEL, load_checkpoint
+
+_LARGE = 10_000
+
+
+@torch.no_grad()
+def round_weights(model: torch.nn.Module) -> None:
+    """Steps of under an eighth of a matrix's spread barely move the loss, and halve what git and a wheel store."""
+    for weight in model.parameters():
+        if weight.numel() >= _LARGE:
+            step = 2 ** (weight.std() / 8).log2().floor()
+            # Adding 0 turns -0 into 0, which is one value fewer to store.
+            weight.copy_((weight / step).round() * step + 0.0)
+
+
+def ship(source: Path, destination: Path = SHIPPED_MODEL) -> None:
+    model, tokenizer = load_checkpoint(source)
+    model.generation_config = model.generation_config.from_pretrained(SHIPPED_MODEL)
+    round_weights(model)
+    model.half().save_pretrained(destination, max_shard_size="15MB")
+    tokenizer.save_pretrained(destination)
+    shutil.copy(source / HISTORY_NAME, destination)
+
+    # The package has the code already. And half precision is for storage: it is slow on a CPU.
+    for copy in destination.glob("*.py"):
+        copy.unlink()
+    del model.config.auto_map
+    model.config.dtype = "float32"
+    model.config.to_json_file(destination / "config.json")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path)
-    source = parser.parse_args().model
-    model, tokenizer = load_checkpoint(source)
-    if (SHIPPED_MODEL / "generation_config.json").exists():
-        model.generation_config = model.generation_config.from_pretrained(SHIPPED_MODEL)
-    model.half().save_pretrained(SHIPPED_MODEL, max_shard_size="15MB")
-    tokenizer.save_pretrained(SHIPPED_MODEL)
-    shutil.copy(source / HISTORY_NAME, SHIPPED_MODEL)
-
-    # The package has the code already. And half precision is for storage: it is slow on a CPU.
-    for copy in SHIPPED_MODEL.glob("*.py"):
-        copy.unlink()
-    del model.config.auto_map
-    model.config.dtype = "float32"
-    model.config.to_json_file(SHIPPED_MODEL / "config.json")
+    parser.add_argument("-o", "--output", type=Path, default=SHIPPED_MODEL, help="default: the package's folder")
+    arguments = parser.parse_args()
+    ship(arguments.model, arguments.output)
 
 
 if __name__ == "__main__":

@@ -37,6 +37,7 @@ def add_build_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="keep this test set's sentences out",
     )
+    parser.add_argument("--mend", action="store_true", help="put back rare characters that the translations lost")
     parser.add_argument(
         "--num-proc",
         type=options.bounded(int, 1),
@@ -52,8 +53,10 @@ def run(arguments: argparse.Namespace) -> None:
     from ..corpus.export import write_corpus
 
     datasets.enable_progress_bars()
-    names = ("num_proc", "terms", "method", "source", "target", "min_confidence", "exclude", "encoding")
+    names = ("num_proc", "terms", "method", "source", "target", "min_confidence", "exclude", "encoding", "mend")
     tally = write_corpus(arguments.inputs, arguments.output, **{name: getattr(arguments, name) for name in names})
     logger.info("%s: %d pairs from %d documents", arguments.output, tally.pairs.total(), tally.documents.total())
+    if arguments.mend:
+        logger.info("mended pairs: %d", tally.mended)
     for what, count in sorted(tally.dropped.items()):
         logger.info("skipped %s: %d", what, count)

@@ -15,7 +15,7 @@ from ..errors import InputError
 from ..formats.passages import find_sources, read_passages
 from ..formats.records import field_choices
 from .filters import Exclusions
-from .shards import Tally, align_shard, write_shards
+from .shards import Settings, Tally, align_shard, write_shards
 
 FEATURES = datasets.Features(
     {
@@ -42,6 +42,7 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         min_confidence: Drop pairs that the aligner is less sure of.
         exclude: Files whose sentences must not be in the corpus.
         cache_dir: Where `datasets` keeps the result.
+        mend: Put back the rare characters that the translations lost, and drop the pairs where that can't be done.
     """
 
     def __init__(
@@ -55,25 +56,21 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         exclude: PathLike | Sequence[PathLike] = (),
         encoding: str = "utf-8",
         cache_dir: PathLike | None = None,
+        mend: bool = False,
     ) -> None:
         check_method(method)
         self._sources = find_sources(_paths(data_files))
         self._fields = field_choices(source, target)
-        self._exclusions = Exclusions(_paths(exclude), self._fields, encoding)
-        self._method, self._min_confidence, self._encoding = method, min_confidence, encoding
+        exclusions = Exclusions(_paths(exclude), self._fields, encoding)
+        self._settings, self._encoding = Settings(method, min_confidence, exclusions, mend), encoding
         self._tally = Tally()
         super().__init__(cache_dir=cache_dir and os.fspath(cache_dir), config_name=self._fingerprint())
         self._shard_folder = Path(self._cache_dir_root, "aligned_corpus_shards", self.config.name)
 
     def _fingerprint(self) -> str:
         """`datasets` would notice neither a changed aligner nor, given plain paths, changed files."""
-        settings = [
-            self._method,
-            self._min_confidence,
-            self._encoding,
-            self._fields,
-            sorted(self._exclusions.wordings),
-        ]
+        chosen = vars(self._settings) | {"exclusions": sorted(self._settings.exclusions.wordings)}
+        settings = [chosen, self._encoding, self._fields]
         digest = hashlib.sha256(json.dumps([settings, [source[1:] for source in self._sources]]).encode())
         package = Path(__file__).parents[1]
         code = [
@@ -107,13 +104,14 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
                 yield datasets.builder.Key(number, index), row
 
     def _align(self, shard: str) -> dict[str, Any]:
-        return align_shard(Path(shard), self._method, self._min_confidence, self._exclusions)
+        return align_shard(Path(shard), self._settings)
 
     def _download_and_prepare(self, *arguments: Any, **keywords: Any) -> None:
         super()._download_and_prepare(*arguments, **keywords)
         for shard in (shard for shards in self._shards.values() for shard in shards):
             result = self._align(shard)
             self._tally.dropped.update(result["dropped"])
+            self._tally.mended += result["mended"]
             self._tally.pairs.update(row["origin"] for row in result["rows"])
         splits: Any = self.info.splits
         # `datasets` can't open a split without rows.

@@ -42,6 +42,7 @@ def dataset_card(tag: str, method: str, terms: str | None, split_sizes: Mapping[
         "## Method",
         f"Built by hf_ancient {__version__} with the {method} method. {_METHODS[method]} "
         "No person checked the pairs. `position` counts a document's pairs from 0, before any were dropped.",
+        *[f"In {tally.mended:,} translations, rare characters were put back from the source."] * bool(tally.mended),
         "## Splits",
         "A document lies in one split, chosen by a hash of its ancient text.",
         _table(("Split", "Pairs"), split_sizes.items()),

@@ -70,6 +70,6 @@ def _write_folder(builder: AlignedCorpus, folder: Path, terms: str | None) -> No
             file = folder / "data" / f"{name}-{tag}-{index:05d}-of-{count:05d}.parquet"
             rows.shard(count, index).to_parquet(file, batch_size=20_000)
     card = dataset_card(
-        tag, builder._method, terms, {str(name): len(rows) for name, rows in splits.items()}, builder._tally
+        tag, builder._settings.method, terms, {str(name): len(rows) for name, rows in splits.items()}, builder._tally
     )
     (folder / "README.md").write_text(card, encoding="utf-8")

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from ..alignment.aligner import align_quietly, check_size
 from ..errors import InputError
 from ..formats.files import open_output
 from ..formats.pair import Pair
+from ..text.rare_characters import mend_rare_characters
 from .filters import SPLITS, Exclusions, choose_split, fingerprint
 
 _SHARD_CHARACTERS = 300_000
@@ -25,6 +26,7 @@ class Tally:
     documents: Counter[str] = field(default_factory=Counter)
     pairs: Counter[str] = field(default_factory=Counter)
     dropped: Counter[str] = field(default_factory=Counter)
+    mended: int = 0
 
 
 def write_shards(passages: Iterable[Pair], folder: Path, tally: Tally) -> dict[str, list[str]]:
@@ -59,30 +61,46 @@ def write_shards(passages: Iterable[Pair], folder: Path, tally: Tally) -> dict[s
     return {split: files for split, files in shards.items() if files}
 
 
-def align_shard(shard: Path, method: str, min_confidence: float, exclusions: Exclusions) -> dict[str, Any]:
-    """The shard's `rows` and what it `dropped`, from an earlier attempt if that got so far."""
+@dataclass(frozen=True)
+class Settings:
+    method: str
+    min_confidence: float
+    exclusions: Exclusions
+    mend: bool
+
+
+def _aligned_pairs(passage: Pair, method: str, dropped: Counter[str]) -> Iterator[Pair]:
+    for bead in align_quietly(passage.source, passage.target, method):
+        ancient, modern = (_LINE_BREAK.sub("", text).strip() for text in (bead.ancient, bead.modern))
+        if ancient and modern:
+            yield passage._replace(source=ancient, target=modern, confidence=bead.confidence)
+        else:
+            dropped[f"{'ancient' if ancient else 'modern'} sentences without a partner"] += 1
+
+
+def align_shard(shard: Path, settings: Settings) -> dict[str, Any]:
+    """The shard's `rows`, what it `dropped` and how many it `mended`, from an earlier attempt if that got so far."""
     result_file = shard.with_suffix(".aligned")
     if result_file.exists():
         return json.loads(result_file.read_bytes())
     rows: list[dict[str, Any]] = []
     dropped: Counter[str] = Counter()
+    mended = 0
     for line in shard.read_bytes().splitlines():
-        passage = Pair(*json.loads(line))
-        position = -1
-        for bead in align_quietly(passage.source, passage.target, method):
-            ancient, modern = (_LINE_BREAK.sub("", text).strip() for text in (bead.ancient, bead.modern))
-            if not (ancient and modern):
-                dropped[f"{'ancient' if ancient else 'modern'} sentences without a partner"] += 1
-                continue
-            position += 1
-            if bead.confidence is not None and bead.confidence < min_confidence:
-                dropped[f"pairs with confidence under {min_confidence}"] += 1
-            elif exclusions.forbid(ancient, modern):
+        pairs = list(_aligned_pairs(Pair(*json.loads(line)), settings.method, dropped))
+        whole = mend_rare_characters([pair[:2] for pair in pairs]) if settings.mend else [pair[1] for pair in pairs]
+        for position, (pair, modern) in enumerate(zip(pairs, whole, strict=True)):
+            if pair.confidence is not None and pair.confidence < settings.min_confidence:
+                dropped[f"pairs with confidence under {settings.min_confidence}"] += 1
+            elif settings.exclusions.forbid(pair.source, pair.target):
                 dropped["pairs with an excluded sentence"] += 1
+            elif modern is None:
+                dropped["pairs that lost a rare character at an unknown place"] += 1
             else:
-                row = {"translation": {"lzh": ancient, "zh": modern}, "origin": passage.origin}
-                rows.append(row | {"document": passage.document, "position": position, "confidence": bead.confidence})
-    result = {"rows": rows, "dropped": dropped}
+                mended += modern != pair.target
+                row = {"translation": {"lzh": pair.source, "zh": modern}, "origin": pair.origin}
+                rows.append(row | {"document": pair.document, "position": position, "confidence": pair.confidence})
+    result = {"rows": rows, "dropped": dropped, "mended": mended}
     with open_output(result_file) as file:
         file.write(json.dumps(result, ensure_ascii=False))
     return result

@@ -49,7 +49,9 @@ def read_records(path: Path, fields: FieldChoices, encoding: str = "utf-8") -> I
         source, target = (_text(record.get(name), f"{path}, record {number}, {name}") for name in sides)
         complete = complete or bool(source and target)
         document = next((str(record[name]) for name in _DOCUMENT_FIELDS if record.get(name) not in (None, "")), "")
-        yield Pair(source, target, document.strip(), str(record.get("origin") or "").strip(), _chance(record))
+        origin, genre = (str(record.get(name) or "").strip() for name in ("origin", "genre"))
+        terms = tuple(map(str, record["terms"])) if isinstance(record.get("terms"), list) else ()
+        yield Pair(source, target, document.strip(), origin, _chance(record), genre.lower(), terms)
     if not names:
         raise InputError(f"{path}: the file holds no records; give one with text in it")
     if not complete:

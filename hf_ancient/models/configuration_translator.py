@@ -18,6 +18,8 @@ class TranslatorConfig(PreTrainedConfig):
         languages: The two language codes, the usual source first.
         directions: The languages that the model was trained to translate into, the default first.
         punctuation_marks: The marks that the encoder can restore; empty without that head.
+        term_token_ids: For a model that reads terms before a sentence, the ids of the sign that ends a term and
+            of the one that comes before a rendering.
         truecasing: For a model of tokenised, truecased text, the words that keep their capital at the start
             of a sentence, by language. They are joined by spaces, as `generate()` copies the config.
     """
@@ -26,6 +28,7 @@ class TranslatorConfig(PreTrainedConfig):
     languages: list[str] | None = None
     directions: list[str] | None = None
     punctuation_marks: str = ""
+    term_token_ids: list[int] | None = None
     truecasing: dict[str, str] | None = None
     format_version: int = FORMAT_VERSION
     is_encoder_decoder: bool = True

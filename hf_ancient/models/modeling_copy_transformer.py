@@ -9,7 +9,7 @@ from torch.nn import functional as F
 from .configuration_copy_transformer import CopyTransformerConfig
 from .modeling_translator import DecoderCache, SourceEncoder, TranslatorModel
 from .pointer import PointerHead, Prediction
-from .position_feedback import trace_copies
+from .position_feedback import hide_terms, trace_copies
 from .transformer_layers import MASKED, NORM_EPSILON, DecoderLayer, EncoderLayer, FeedbackBias, rotary_angles
 
 
@@ -57,7 +57,9 @@ class CopyTransformerForConditionalGeneration(TranslatorModel):
     def decode(self, ids: Tensor, source: Any, cache: DecoderCache) -> Prediction:
         shared, state = cache.per_source, cache.per_beam
         if not shared:
-            shared.update(self._project_source(source.last_hidden_state))
+            shared.update(self._project_source(source.last_hidden_state), traced_ids=source.source_ids)
+            if signs := self.config.term_token_ids:
+                shared["traced_ids"] = hide_terms(source.source_ids, signs[0], signs[1], self.config.pad_token_id)
 
         embedded = self.encoder.embed(ids)
         earlier = state.get("embedded", torch.zeros_like(embedded[:, :1]))
@@ -65,7 +67,7 @@ class CopyTransformerForConditionalGeneration(TranslatorModel):
         states = embedded + self.previous_token * torch.cat([earlier, embedded[:, :-1]], 1)
         features = None
         if self.config.position_feedback:
-            origin, features = trace_copies(ids, source.source_ids, source.source_mask, state)
+            origin, features = trace_copies(ids, shared["traced_ids"], source.source_mask, state)
             states = states + origin.to(states.dtype) @ shared["feedback"]
 
         angles = rotary_angles(cache.length, ids.shape[1], self.encoder.head_size, ids.device)

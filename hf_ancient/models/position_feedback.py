@@ -15,6 +15,16 @@ def _one_later(values: Tensor) -> Tensor:
     return F.pad(values[..., :-1], (1, 0))
 
 
+def hide_terms(source_ids: Tensor, end_id: int, rendering_id: int, pad_id: int) -> Tensor:
+    """Blank the terms before a sentence, but for their renderings.
+
+    A term repeats words of the sentence, and the decoder's place must stay in the sentence when it writes them.
+    """
+    positions = torch.arange(1, source_ids.shape[1] + 1, device=source_ids.device)
+    last_end, last_sign = (((source_ids == sign) * positions).cummax(1).values for sign in (end_id, rendering_id))
+    return source_ids.masked_fill((positions <= last_end[:, -1:]) & (last_sign <= last_end), pad_id)
+
+
 def trace_copies(ids: Tensor, source_ids: Tensor, mask: Tensor, state: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
     """Find the source position that each of `ids` was probably copied from, and advance `state`.
 

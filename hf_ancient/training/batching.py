@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,9 @@ from ..models.modeling_translator import IGNORED
 from ..models.tokenization import BYTES, has_subwords, last_tokens
 from ..text.punctuation import ENCLOSING, MARKS, separate_marks
 from ..text.script import folding
-from .noise import add_noise
+from ..text.terms import with_terms
 from .recipes import Recipe
+from .term_noise import Example, vary, withhold_terms
 
 Batch = dict[str, Any]
 MAX_PUNCTUATION_LENGTH = 160
@@ -82,27 +83,43 @@ def terse_chance(source: str, target: str, terse_below: float) -> float:
     return (1 + math.tanh((terse_below - len(target) / len(source)) / _TERSE_SOFTNESS)) / 2
 
 
+def weighted_rows(genres: pa.ChunkedArray, weights: Mapping[str, float], seed: int) -> np.ndarray:
+    """Each row as often as its genre's weight says; a fraction goes by chance."""
+    counts = np.ones(len(genres))
+    for genre, weight in weights.items():
+        counts[pc.equal(genres, genre).to_numpy()] = weight
+    rounded = (counts + np.random.default_rng(seed).random(len(counts))).astype(int)
+    return np.repeat(np.arange(len(counts)), rounded if rounded.any() else 1)
+
+
 class TranslationTask:
-    def __init__(
-        self, sides: Sequence[pa.ChunkedArray], start_id: int, tokenizer: Any, recipe: Recipe, seed: int
-    ) -> None:
-        self.sides, self.start_id, self.tokenizer, self.noise = sides, start_id, tokenizer, recipe.noise
-        self.terse_below, self.terse_id = recipe.terse_below, tokenizer.convert_tokens_to_ids(_TERSE_START)
-        lengths = [token_counts(side, tokenizer) for side in reversed(sides)]
-        self.buckets = LengthBuckets(lengths, recipe, (seed, start_id))
+    """`table` has `source`, `target`, `terms` and `genre`. Without `recipe.terms`, what only they show is left out."""
+
+    def __init__(self, table: pa.Table, start_id: int, tokenizer: Any, recipe: Recipe, seed: int) -> None:
+        self.table, self.start_id, self.tokenizer, self.recipe = table, start_id, tokenizer, recipe
+        self.terse_id = tokenizer.convert_tokens_to_ids(_TERSE_START)
+        self.rows = weighted_rows(table["genre"], recipe.genre_weights, seed)
+        targets, sources = (token_counts(table[side], tokenizer) for side in ("target", "source"))
+        if recipe.terms:
+            term_lengths = pc.utf8_length(table["terms"]).to_numpy()
+            sources = sources + term_lengths + (term_lengths > 0)
+        self.buckets = LengthBuckets([targets[self.rows], sources[self.rows]], recipe, (seed, start_id))
 
     def __call__(self, index: int, rng: random.Random) -> Batch:
-        rows = self.buckets.rows(index)
-        pairs = list(zip(*(side.take(rows).to_pylist() for side in self.sides), strict=True))
+        rows = self.table.take(self.rows[self.buckets.rows(index)]).to_pylist()
+        examples = [Example(row["source"], row["target"], tuple(row["terms"].split())) for row in rows]
+        terse_below = self.recipe.terse_below
+        # Judged without the restored surnames, or the real start token would stand for restoring them too.
+        alone = list(map(withhold_terms, examples))
         starts = [
-            self.terse_id
-            if self.terse_below and rng.random() < terse_chance(source, target, self.terse_below)
-            else self.start_id
-            for source, target in pairs
+            self.terse_id if terse_below and rng.random() < terse_chance(source, target, terse_below) else self.start_id
+            for source, target, _ in alone
         ]
-        if self.noise:
-            pairs = add_noise(pairs, rng)
-        sources, targets = (self.tokenizer(list(side))["input_ids"] for side in zip(*pairs, strict=True))
+        examples = examples if self.recipe.terms else alone
+        if self.recipe.noise:
+            examples = vary(examples, self.recipe.terms, rng)
+        sources = self.tokenizer([with_terms(example.source, example.terms) for example in examples])["input_ids"]
+        targets = self.tokenizer([example.target for example in examples])["input_ids"]
         return {
             "input_ids": pad(sources, PAD_ID),
             "decoder_input_ids": pad(

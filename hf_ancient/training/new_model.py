@@ -60,7 +60,7 @@ def new_model(
     if merges and architecture == "copy-transformer":
         fields["generator_size"] = len(tokenizer)
     if architecture == "char-lstm":
-        target, source = table.columns if directions[0] == languages[0] else reversed(table.columns)
+        target, source = table.columns[:2] if directions[0] == languages[0] else table.columns[1::-1]
         fields.update(source_alphabet=_alphabet(source, tokenizer), target_alphabet=_alphabet(target, tokenizer))
     elif classical and len(directions) == 2 and recipe.punctuation_share:
         fields["punctuation_marks"] = MARKS

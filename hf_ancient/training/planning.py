@@ -15,8 +15,9 @@ from ..models.configuration_translator import TranslatorConfig
 from ..text.languages import ANCIENT, MODERN, is_classical_pair
 from ..translation.loading import load_checkpoint, locate
 from .recipes import choose_recipe
-from .run import MAX_DEV_PAIRS, Run, train
+from .run import Run, train
 from .run_folder import RunFolder
+from .tasks import MAX_DEV_PAIRS
 
 # Lower than for training from scratch, which would wash out what the model knows.
 FINE_TUNING = {"learning_rate": 3e-4, "warmup_steps": 10, "cooldown": 0.5}
@@ -37,7 +38,7 @@ def plan_and_train(
     if start_from:
         base, config = _base_model(start_from, architecture)
         data = replace(data, given_languages=data.given_languages or config.languages)
-        architecture, overrides = config.model_type, FINE_TUNING | overrides
+        architecture, overrides = config.model_type, FINE_TUNING | {"terms": bool(config.term_token_ids)} | overrides
         # The text must be prepared as it was for the model's first run.
         overrides["preprocess"] = config.truecasing is not None
     architecture = architecture or "copy-transformer"

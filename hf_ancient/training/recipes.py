@@ -32,6 +32,10 @@ class Recipe:
         noise: Mix in unpunctuated sources and text that must be copied (Chinese only).
         terse_below: Modern translations shorter than about this many times their source are learnt under a
             spare start token. The real one then stands for fuller translations, which drop less. 0 is off.
+        terms: Show the model the full names that a sentence may be shortening, and glossary entries (Chinese and
+            `copy-transformer` only).
+        genre_weights: How often a pair of each `genre` comes up in an epoch of the first direction; 1 if not given.
+        average_steps: Score and keep an average of the weights over about so many steps. 0 is off.
         preprocess: Tokenise and truecase both sides, and leave out pairs over `max_words` (not for Chinese).
         min_confidence: Leave out pairs that the aligner is less sure of.
         subwords: How many subwords to learn beside the characters (not for Chinese or `char-lstm`).
@@ -52,6 +56,9 @@ class Recipe:
     clean: bool = True
     noise: bool = True
     terse_below: float = 0.0
+    terms: bool = True
+    genre_weights: dict[str, float] = field(default_factory=dict)
+    average_steps: int = 0
     preprocess: bool = False
     max_words: int = 80
     min_confidence: float = 0.8
@@ -61,6 +68,7 @@ class Recipe:
     model: dict[str, Any] = field(default_factory=dict)
 
 
+_MAY_BE_ZERO = ("weight_decay", "batch_pairs", "warmup_steps", "terse_below", "subwords", "average_steps")
 _PLAIN: dict[str, Any] = {
     "weight_decay": 0.0,
     "batches_per_step": 1,
@@ -153,7 +161,10 @@ def _checked(name: str, value: Any, default: Any) -> Any:
         valid, wanted = value in ("muon", "adam", "rmsprop"), "muon, adam or rmsprop"
     elif name in ("cooldown", "reverse_share", "punctuation_share", "min_confidence"):
         valid, wanted = 0 <= value < 1, "at least 0 and below 1"
-    elif type(value) is bool or name in ("weight_decay", "batch_pairs", "warmup_steps", "terse_below", "subwords"):
+    elif name == "genre_weights":
+        valid = all(type(weight) in (int, float) and 0 < weight <= 100 for weight in value.values())
+        wanted = 'like {"verse": 3}, with weights above 0 and at most 100'
+    elif type(value) is bool or name in _MAY_BE_ZERO:
         valid, wanted = value >= 0, "0 or more"
     else:
         valid, wanted = value > 0, "above 0"

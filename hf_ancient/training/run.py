@@ -14,22 +14,24 @@ from transformers import Seq2SeqTrainingArguments, set_seed
 
 from ..errors import InputError
 from ..formats.pair import Pair
-from ..text.languages import ANCIENT, MODERN, is_classical_pair
-from ..text.sexagenary import has_converted_days
+from ..text.languages import is_classical_pair
+from ..text.terms import RENDERED_AS, TERM_END
 from ..translation.hardware import best_device, trade_memory_for_speed
 from ..translation.loading import load_checkpoint
-from .batching import BatchStream, PunctuationTask, TranslationTask
+from .averaging import WeightAverage
+from .batching import BatchStream
 from .budget import Budget
+from .classical_cleaning import CLEANING_VERSION
 from .cleaning import TrainingPairs, select_pairs
 from .model_card import model_card
 from .new_model import borrow_embeddings, new_model
 from .optimizer import build_optimizer
 from .recipes import Recipe
 from .run_folder import RunFolder, read_history
+from .tasks import dev_set, training_tasks
 from .trainer import TranslatorTrainer
 from .truecasing import apply_truecasing, learn_truecasing
 
-MAX_DEV_PAIRS = 1000
 # The trainer wants a last step even when the clock decides.
 _ENDLESS = 10**8
 logger = logging.getLogger(__name__)
@@ -81,9 +83,10 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
     set_seed(run.seed)
     trade_memory_for_speed()
     model, tokenizer, table = _starting_point(replace(run, recipe=recipe), data.table, checkpoint)
+    recipe = replace(recipe, terms=bool(model.config.term_token_ids) and recipe.terms)
     if run.compile:
         _compile_for_training(model)
-    tasks = _tasks(run, recipe, table, model.config, tokenizer)
+    tasks = training_tasks(table, run.directions, model.config, tokenizer, recipe, run.seed)
     steps = run.max_steps or _steps_for_epochs(tasks, recipe)
     budget = Budget(recipe, steps, run.minutes, run.checkpoint_minutes)
     arguments = _arguments(run, _ENDLESS if run.minutes else steps)
@@ -91,9 +94,11 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
     batches_per_step = arguments.gradient_accumulation_steps * arguments.world_size
     # Carry on through the data from where these weights left off.
     first_batch = sum(earlier["batches"] for earlier in history)
+    average = WeightAverage(model, recipe.average_steps)
     trainer = TranslatorTrainer(
         budget,
-        _dev_sets(run, dev),
+        average,
+        dev_set(dev, run.directions, model.config, tokenizer, recipe),
         model=model,
         args=arguments,
         train_dataset=BatchStream(tasks, run.seed, first_batch, arguments.max_steps * batches_per_step),
@@ -108,11 +113,14 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
         if arguments.should_save:
             folder.begin(settings)
             logger.info("%d pairs, %d weights; left out: %s", len(data.table), model.num_parameters(), data.dropped)
+            if data.mended:
+                logger.info("mended: %s", data.mended)
             if not dev:
                 logger.info("there are too few pairs to hold any out; give --dev to see scores")
     state = folder.trainer_state(checkpoint) if checkpoint else None
-    if state:
+    if checkpoint and state:
         budget.restore(state)
+        average.restore(checkpoint)
     if not state or budget.spent(state["global_step"]) < 1:
         trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
         state = asdict(trainer.state)
@@ -120,7 +128,8 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
         raise InputError(f"{run.output}: the run has already spent this budget; give a larger one")
     if arguments.should_save:
         history.append(_record(run, data, state, budget, batches_per_step))
-        folder.finish(model, tokenizer, history, model_card(model.config, history))
+        with average.applied():
+            folder.finish(model, tokenizer, history, model_card(model.config, history))
     if arguments.world_size > 1:
         # Gloo's threads need the GIL to free their last tensors, and abort the process if Python is already
         # exiting. Neither a barrier nor destroy_process_group() waits for them.
@@ -131,6 +140,7 @@ def _settings(run: Run, data: TrainingPairs) -> dict[str, Any]:
     """What must stay the same for a run to be carried on."""
     return {
         "data": data.fingerprint,
+        "cleaning": CLEANING_VERSION if run.recipe.clean and is_classical_pair(run.languages) else None,
         "architecture": run.architecture,
         "directions": list(run.directions),
         "seed": run.seed,
@@ -144,14 +154,23 @@ def _starting_point(run: Run, table: pa.Table, checkpoint: Path | None) -> tuple
         model, tokenizer = load_checkpoint(origin, **run.recipe.model)
         for language in reversed(run.directions):
             model.set_direction(language)
+        if not checkpoint:
+            _choose_terms(model.config, tokenizer, run.recipe)
         return model, tokenizer, apply_truecasing(table, run.languages, model.config.truecasing)
     truecasing = learn_truecasing(table, run.languages) if run.recipe.preprocess else None
     table = apply_truecasing(table, run.languages, truecasing)
     model, tokenizer = new_model(run.architecture, run.recipe, table, run.languages, run.directions)
     model.config.truecasing = truecasing
+    _choose_terms(model.config, tokenizer, run.recipe)
     if run.embeddings_from:
         borrow_embeddings(model, tokenizer, run.embeddings_from)
     return model, tokenizer, table
+
+
+def _choose_terms(config: Any, tokenizer: Any, recipe: Recipe) -> None:
+    can_read = config.model_type == "copy-transformer" and is_classical_pair(config.languages)
+    signs = tokenizer.convert_tokens_to_ids([TERM_END, RENDERED_AS]) if can_read and recipe.terms else None
+    config.term_token_ids = signs
 
 
 def _compile_for_training(model: torch.nn.Module) -> None:
@@ -166,21 +185,6 @@ def _compile_for_training(model: torch.nn.Module) -> None:
         if isinstance(module, torch.nn.ModuleList):
             for layer in module:
                 compile_layer(layer)
-
-
-def _tasks(run: Run, recipe: Recipe, table: pa.Table, config: Any, tokenizer: Any) -> dict[Any, float]:
-    """Each kind of batch, with its share."""
-    tasks: dict[Any, float] = {}
-    shares = (1 - recipe.reverse_share, recipe.reverse_share) if len(run.directions) == 2 else (1.0,)
-    for language, share in zip(run.directions, shares, strict=True):
-        sides = table.columns if language == run.languages[1] else table.columns[::-1]
-        to_modern = language == MODERN and is_classical_pair(run.languages)
-        own_recipe = recipe if to_modern else replace(recipe, terse_below=0.0)
-        tasks[TranslationTask(sides, config.start_token_id(language), tokenizer, own_recipe, run.seed)] = share
-    if config.punctuation_marks and recipe.punctuation_share:
-        task = PunctuationTask(table["source"], config.punctuation_marks, tokenizer, recipe, run.seed)
-        tasks[task] = recipe.punctuation_share / (1 - recipe.punctuation_share)
-    return tasks
 
 
 def _steps_for_epochs(tasks: dict[Any, float], recipe: Recipe) -> int:
@@ -214,16 +218,6 @@ def _arguments(run: Run, steps: int) -> Any:
     return arguments
 
 
-def _dev_sets(run: Run, dev: Sequence[Pair]) -> dict[str, Sequence[Pair]]:
-    if run.languages[0] == ANCIENT:
-        # The model keeps 干支 days, so references that convert them would only add noise.
-        dev = [pair for pair in dev if not has_converted_days(pair.source, pair.target)]
-    dev = [pair for pair in dev if max(len(pair.source), len(pair.target)) <= run.recipe.max_characters]
-    dev = dev[:: math.ceil(len(dev) / MAX_DEV_PAIRS) or 1]
-    backward = [Pair(pair.target, pair.source) for pair in dev]
-    return {language: dev if language == run.languages[1] else backward for language in run.directions}
-
-
 def _record(run: Run, data: TrainingPairs, state: dict[str, Any], budget: Budget, batches: int) -> dict[str, Any]:
     curve = [entry for entry in state["log_history"] if "dev" in entry]
     for entry in curve:
@@ -232,6 +226,7 @@ def _record(run: Run, data: TrainingPairs, state: dict[str, Any], budget: Budget
     return {
         "pairs": len(data.table),
         "left_out": data.dropped,
+        "mended": data.mended,
         "recipe": asdict(run.recipe),
         "embeddings_from": run.embeddings_from,
         "seed": run.seed,

@@ -1,6 +1,7 @@
 """A run's output folder: its checkpoints, its final model, and the record of how that was trained."""
 
 import json
+import logging
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from ..errors import InputError
 
 SETTINGS_NAME = "run.json"
 HISTORY_NAME = "training_history.json"
+logger = logging.getLogger(__name__)
 
 
 def read_history(model_folder: Path) -> list[dict[str, Any]]:
@@ -62,7 +64,16 @@ class RunFolder:
             return
         earlier = json.loads((self.path / SETTINGS_NAME).read_text(encoding="utf-8"))
         # A setting that the run's release didn't have can't have changed.
-        if changed := [name for name, value in settings.items() if earlier.get(name, value) != value]:
+        changed = [name for name, value in settings.items() if earlier.get(name, value) != value]
+        if settings["cleaning"] and earlier.get("cleaning") != settings["cleaning"]:
+            changed = [name for name in changed if name not in ("data", "cleaning")]
+            if earlier["data"] != settings["data"] and not changed:
+                logger.warning(
+                    "%s: this release cleans pairs in another way than the one that started the run, so it goes on "
+                    "with the pairs as they are cleaned now, and can't check that the data is the same",
+                    self.path,
+                )
+        if changed:
             raise InputError(
                 f"{self.path}: the run here was started with different {' and '.join(changed)}; restore "
                 f"that, or train into another folder with --from {self.last_checkpoint() or self.path}"

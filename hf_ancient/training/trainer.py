@@ -4,6 +4,7 @@ import json
 import logging
 import math
 from collections.abc import Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +18,11 @@ from ..formats.pair import Pair
 from ..text.languages import ANCIENT, MODERN
 from ..translation.decoding import generate
 from ..translation.hardware import has_fast_bf16
+from .averaging import WeightAverage
+from .batching import Batch
 from .budget import Budget
 from .run_folder import saving
+from .tasks import DevSet, summed_loss
 
 LOG_NAME = "training_log.jsonl"
 _SAMPLES = 2
@@ -26,12 +30,12 @@ logger = logging.getLogger(__name__)
 
 
 class TranslatorTrainer(Seq2SeqTrainer):
-    """Each item of the training set is a whole batch. `dev` maps each target language to its pairs."""
+    """Each item of the training set is a whole batch."""
 
-    def __init__(self, budget: Budget, dev: dict[str, Sequence[Pair]], **arguments: Any) -> None:
-        super().__init__(callbacks=[budget], data_collator=lambda batches: batches[0], **arguments)
+    def __init__(self, budget: Budget, average: WeightAverage, dev: DevSet, **arguments: Any) -> None:
+        super().__init__(callbacks=[budget, average], data_collator=itemgetter(0), **arguments)
         self.remove_callback(PrinterCallback)
-        self.budget, self.dev = budget, dev
+        self.budget, self.average, self.dev = budget, average, dev
         # Batches are of one size and some have no labels, so a step takes the mean of their mean losses.
         self.model_accepts_loss_kwargs = False
 
@@ -55,10 +59,17 @@ class TranslatorTrainer(Seq2SeqTrainer):
 
     def evaluate(self, *arguments: Any, **keywords: Any) -> dict[str, float]:
         self.model.eval()
-        report = {language: self._score(language, pairs) for language, pairs in self.dev.items() if pairs}
-        self.log({"dev": report})
+        with self.average.applied():
+            report = {language: self._score(language, pairs) for language, pairs in self.dev.pairs.items() if pairs}
+            losses = {f"eval_{name}_loss": self._loss(batches) for name, batches in self.dev.batches.items()}
+        self.log({"dev": report, **losses})
         self.control.should_evaluate = False
-        return {f"eval_bleu_{language}": scores["bleu"] for language, scores in report.items()}
+        return losses | {f"eval_{language}_bleu": scores["bleu"] for language, scores in report.items()}
+
+    def _loss(self, batches: Sequence[Batch]) -> float:
+        with self.accelerator.split_between_processes(list(batches)) as share:
+            totals = gather_object([summed_loss(self.model, share)])
+        return round(sum(loss for loss, _ in totals) / sum(count for _, count in totals), 4)
 
     def _score(self, language: str, pairs: Sequence[Pair]) -> dict[str, Any]:
         sources, references = [pair.source for pair in pairs], [pair.target for pair in pairs]
@@ -105,6 +116,8 @@ class TranslatorTrainer(Seq2SeqTrainer):
             print(json.dumps(entry | logs, ensure_ascii=False), file=log)
         if "loss" in logs:
             logger.info("step %d, %.1f min: loss %.4f", self.state.global_step, minutes, logs["loss"])
+        if losses := {name[5:-5]: loss for name, loss in logs.items() if name.startswith("eval_")}:
+            logger.info("dev loss: %s", ", ".join(f"{name} {loss:.4f}" for name, loss in losses.items()))
         for language, scores in logs.get("dev", {}).items():
             logger.info("dev BLEU to %s: %.2f (copying: %.2f)", language, scores["bleu"], scores["copy_bleu"])
             for source, output in scores["samples"]:

@@ -11,7 +11,7 @@ def learn_truecasing(table: pa.Table, languages: Sequence[str]) -> dict[str, str
     """For each language, the words that keep their capital, as a config stores them."""
     return {
         language: " ".join(sorted(Truecaser.learn(text.as_py().split() for text in side).names))
-        for language, side in zip(languages, table.columns, strict=True)
+        for language, side in zip(languages, table.columns[:2], strict=True)
     }
 
 
@@ -19,7 +19,7 @@ def apply_truecasing(table: pa.Table, languages: Sequence[str], truecasing: Mapp
     if truecasing is None:
         return table
     sides = []
-    for language, side in zip(languages, table.columns, strict=True):
+    for language, side in zip(languages, table.columns[:2], strict=True):
         truecase = Truecaser(truecasing[language].split())
         sides.append(pa.array((" ".join(truecase(text.as_py().split())) for text in side), side.type))
-    return pa.table(sides, schema=table.schema)
+    return pa.table([*sides, *table.columns[2:]], schema=table.schema)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from ..text.terms import TERM_END
 from .decoding import Hypothesis, generate
 
 _REPETITION = re.compile(r"(.{1,24}?)\1{2,}|(.{6,40}?)\2+", re.DOTALL)
@@ -27,7 +28,7 @@ def stop_loops(source: str, output: str) -> str:
 
 
 def _loops(source: str, hypothesis: Hypothesis) -> bool:
-    return stop_loops(source, hypothesis.text) != hypothesis.text
+    return stop_loops(source.rpartition(TERM_END)[2], hypothesis.text) != hypothesis.text
 
 
 def retry_loops(

@@ -13,7 +13,7 @@ _SPACE_BETWEEN_CHINESE = re.compile(f"(?<=[{HAN}{_FAMILIAR_MARKS}])[ \u3000\xa0]
 _STAND_IN = re.compile(f"[{STAND_INS}]")
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
     """As the training text was: full-width marks and no spaces."""
     return _SPACE_BETWEEN_CHINESE.sub("", widen_marks(text))
 
@@ -38,7 +38,7 @@ class Masker:
 
     def mask(self, text: str) -> tuple[str, dict[str, str]]:
         """Return the text as the model should see it, and what each stand-in stands for."""
-        text = _tidy(text)
+        text = tidy(text)
         hidden: dict[str, str] = {}
 
         def hide(run: re.Match[str]) -> str:
@@ -47,6 +47,13 @@ class Masker:
             return stand_in
 
         return self._foreign.sub(hide, fold(text), count=len(STAND_INS)) if self._active else fold(text), hidden
+
+    def mask_term(self, term: str, hidden: dict[str, str]) -> str | None:
+        """With the stand-ins of its sentence; None if it has a character that those don't cover."""
+        term = fold(term)
+        for stand_in, text in hidden.items():
+            term = term.replace(fold(text), stand_in)
+        return None if self._foreign.search(_STAND_IN.sub("", term)) else term
 
 
 def unmask(masked: str, output: str, hidden: dict[str, str]) -> str:

@@ -7,10 +7,11 @@ from itertools import pairwise
 
 from ..text.dates import DateTracker
 from ..text.languages import ANCIENT
+from ..text.names import NameTracker
 from ..text.output_script import traditional_lead
 from ..text.script import HAN, has_han
 from ..text.sentences import sentence_bounds
-from .masking import Masker
+from .masking import Masker, tidy
 from .punctuator import Punctuator, insert_marks
 from .sentence import Piece, Sentence, chinese_pieces, plain_pieces
 
@@ -55,10 +56,11 @@ class ChineseReader(LineReader):
         script: str,
         punctuator: Punctuator | None = None,
         tracker: DateTracker | None = None,
+        names: NameTracker | None = None,
     ) -> None:
         super().__init__()
         self._language, self._masker, self._script = language, masker, script
-        self._punctuator, self._tracker = punctuator, tracker
+        self._punctuator, self._tracker, self._names = punctuator, tracker, names
         self._traditional_lead = 0
 
     def read(self, lines: list[str]) -> Iterator[list[Sentence]]:
@@ -89,10 +91,18 @@ class ChineseReader(LineReader):
             yield Sentence(
                 line[start - first : end - last],
                 self.number,
-                chinese_pieces(prepared[start:end], self._language, self._masker),
+                self._pieces(prepared[start:end]),
                 script=script,
                 corner_quotes=corner_quotes,
                 shortest=0.8 if self._language == ANCIENT else 0.3,
                 dates=tuple(date for _, date in dates),
                 flags=["punctuated"] * (last > first),
             )
+
+    def _pieces(self, sentence: str) -> list[Piece]:
+        pieces = chinese_pieces(sentence, self._language, self._masker)
+        for piece in pieces:
+            for name in self._names.read(tidy(piece.original)) if self._names else ():
+                if masked := self._masker.mask_term(name, piece.hidden):
+                    piece.terms[name] = masked
+        return pieces

@@ -8,6 +8,7 @@ from ..text.dates import Date
 from ..text.output_script import write_in_script
 from ..text.script import HAN, PRIVATE_USE, has_han
 from ..text.sentences import NOTE_MARK, clause_bounds
+from ..text.terms import with_terms
 from . import repairs
 from .decoding import Hypothesis
 from .loops import stop_loops
@@ -29,13 +30,19 @@ _CORNER_QUOTES = str.maketrans("“”‘’", "「」『』")
 @dataclass
 class Piece:
     """`before` and `after` pass round the model. `masked` goes through it, unless it is empty: it is
-    `original` made ready, with stand-ins for what is `hidden`."""
+    `original` made ready, with stand-ins for what is `hidden`. `terms` maps the full names that it may be
+    shortening, as the document writes them, to their masked forms."""
 
     before: str
     masked: str = ""
     after: str = ""
     hidden: dict[str, str] = field(default_factory=dict)
     original: str = ""
+    terms: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def model_input(self) -> str:
+        return with_terms(self.masked, self.terms.values())
 
 
 def plain_pieces(text: str) -> list[Piece]:
@@ -110,4 +117,6 @@ class Sentence:
         if self.script is None:
             return output
         output = repairs.match_quotes(source, repairs.match_ending(source, repairs.keep_days(source, output)))
-        return unmask(source, write_in_script(output, piece.original, *self.script), piece.hidden)
+        return unmask(
+            source, write_in_script(output, with_terms(piece.original, piece.terms), *self.script), piece.hidden
+        )

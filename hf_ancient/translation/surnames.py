@@ -1,7 +1,8 @@
 """Taking out the surnames that a model guessed.
 
 Histories call people by their given names, and translators add the surname from earlier in the chapter. A model
-that sees one sentence learns to add one too, and 玄谟 becomes 李玄谟 though he was a 王.
+that sees one sentence learns to add one too, and 玄谟 becomes 李玄谟 though he was a 王. Models that read
+terms have learnt not to guess, and go without this.
 """
 
 import re
@@ -11,15 +12,11 @@ from typing import Any
 import torch
 
 from ..text.languages import MODERN
+from ..text.surnames import COMMON, COMPOUND
 from .decoding import Hypothesis, length_batches
 
-_SINGLE = (
-    "李王张刘陈杨赵黄周吴徐孙朱马胡郭林何高梁郑罗宋谢唐韩曹许邓萧冯程蔡彭潘袁董苏叶吕魏蒋田杜丁沈姜范江傅钟卢汪戴"
-    "崔陆姚夏韦贾石孟秦阎薛侯段郝孔邵史毛顾钱严温柳裴窦桓庾荀殷虞苻元尹颜褚羊祖陶贺郗翟邢卫霍耿寇"
-)
-_DOUBLE = "司马|拓跋|慕容|宇文|完颜|耶律|欧阳|诸葛|长孙|公孙|尔朱|夏侯|沮渠|赫连"
-_SURNAME = re.compile(f"{_DOUBLE}|[{_SINGLE}]")
-_INITIALS = sorted({*_SINGLE, *(surname[0] for surname in _DOUBLE.split("|"))})
+_SURNAME = re.compile("|".join([*COMPOUND, f"[{COMMON}]"]))
+_INITIALS = sorted({*COMMON, *(surname[0] for surname in COMPOUND)})
 # A surname is a guess if it has less than this share of the probability of all surnames at its place. The 陈
 # of 陈述 has nearly all of it, and so has the 韩 before 愈 if the model knows the man. Tuned on dev pairs.
 _SURE_SHARE = 0.9

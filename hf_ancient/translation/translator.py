@@ -9,6 +9,7 @@ from ..errors import InputError
 from ..models.configuration_translator import TranslatorConfig
 from ..text.dates import DateTracker
 from ..text.languages import ANCIENT, MODERN, is_classical_pair, language_code
+from ..text.names import NameTracker
 from ..text.output_script import SCRIPTS
 from ..text.script import has_han
 from .decoding import generate
@@ -57,6 +58,7 @@ class Translator:
         self.directions: list[str] = model.config.directions if self.is_own else given[1:]
         self.is_chinese = is_classical_pair(self.languages)
         self._masker = Masker(tokenizer.get_vocab() if self.is_chinese else ())
+        self._reads_terms = bool(getattr(model.config, "term_token_ids", None))
         self.can_punctuate = bool(getattr(model.config, "punctuation_marks", ""))
         self._punctuator = Punctuator(model, tokenizer) if self.can_punctuate else None
 
@@ -122,20 +124,23 @@ class Translator:
         tracker = DateTracker(year)
         if target == ANCIENT:
             return ChineseReader(MODERN, self._masker, script)
-        return ChineseReader(ANCIENT, self._masker, script, self._punctuator, tracker if dates == "resolve" else None)
+        names = NameTracker() if self._reads_terms else None
+        days = tracker if dates == "resolve" else None
+        return ChineseReader(ANCIENT, self._masker, script, self._punctuator, days, names)
 
     def _translate(self, lines: list[list[Sentence]], target: str | None, options: dict[str, Any]) -> Iterator[Line]:
-        wanted = [piece.masked for line in lines for sentence in line for piece in sentence.pieces if piece.masked]
+        wanted = [piece.model_input for line in lines for sentence in line for piece in sentence.pieces if piece.masked]
         distinct = list(dict.fromkeys(wanted))
         hypotheses = generate(self.model, self.tokenizer, distinct, **options)
         if self.is_chinese:
             hypotheses = retry_loops(
                 self.model, self.tokenizer, distinct, hypotheses, **(options | {"on_progress": None})
             )
-        if self.is_own and self.is_chinese and target == MODERN:
+        if self.is_own and self.is_chinese and target == MODERN and not self._reads_terms:
             hypotheses = drop_guessed_surnames(self.model, self.tokenizer, distinct, hypotheses)
         found = dict(zip(distinct, hypotheses, strict=True))
         for line in lines:
             yield [
-                sentence.finish([found[piece.masked] for piece in sentence.pieces if piece.masked]) for sentence in line
+                sentence.finish([found[piece.model_input] for piece in sentence.pieces if piece.masked])
+                for sentence in line
             ]

@@ -123,3 +123,12 @@ def test_the_same_command_carries_on_after_a_kill(command, tmp_path):
     assert not (tmp_path / "out").exists()
     assert "from 10 documents" in command(*arguments).err
     assert sorted(entry.name for entry in tmp_path.iterdir()) == ["a.jsonl", "out"]
+
+
+def test_rare_characters_are_mended_on_request(command, tmp_path):
+    passage = (ANCIENT + "以陈瑀为太守，领兵三千。", MODERN + "任命陈王禹为太守，领兵三千人。")
+    book = write_pairs(tmp_path / "book.jsonl", [passage])
+    for name, options in (("陈王禹", []), ("陈瑀", ["--mend"])):
+        result = command("corpus", book, "-o", tmp_path / name, *options)
+        assert pairs_of(tmp_path / name)[-1][1] == f"任命{name}为太守，领兵三千人。"
+    assert "mended pairs: 1" in result.err and "In 1 translations" in (tmp_path / "陈瑀/README.md").read_text("utf-8")

@@ -8,9 +8,8 @@ import pytest
 from hf_ancient.formats.pair import Pair
 from hf_ancient.models.tokenization import build_tokenizer
 from hf_ancient.text.script import STAND_INS
-from hf_ancient.training.batching import BatchStream, LengthBuckets, TranslationTask
+from hf_ancient.training.batching import BatchStream, LengthBuckets, TranslationTask, weighted_rows
 from hf_ancient.training.cleaning import select_pairs
-from hf_ancient.training.grounding import ground
 from hf_ancient.training.noise import add_noise
 from hf_ancient.training.recipes import Recipe
 from tests.samples import ANCIENT, MODERN, PAIRS
@@ -23,14 +22,16 @@ from tests.samples import ANCIENT, MODERN, PAIRS
         (Pair(PAIRS[3][0], PAIRS[3][0]), "repeats"),
         (Pair(PAIRS[3][0], "秦二世元年七月。"), "cut short"),
         (Pair("王至。", MODERN), "too long"),
-        (Pair("将军王𠮷至。", "将军王到了。"), "rare character"),
+        (Pair("𠮷至。", "他到了。"), "rare character"),
+        (Pair("王至。", "大王到了楚国。"), "adds a place"),
+        (Pair("王至。", "大王氵此到了。"), "garbled"),
         (Pair("乙未，大雨。", "这天下了大雨。"), "干支"),
         (Pair(ANCIENT * 3, MODERN * 3), "over 256"),
     ],
 )
 def test_bad_pairs_are_left_out_and_counted(pair, reason):
     data = select_pairs([pair, Pair("六月辛卯，王薨。", "六月十二日，王去世.")], Recipe(), classical=True)
-    assert data.table.to_pylist() == [{"source": "六月辛卯，王薨。", "target": "六月辛卯，王去世。"}]
+    assert data.table.select([0, 1]).to_pylist() == [{"source": "六月辛卯，王薨。", "target": "六月辛卯，王去世。"}]
     assert [count for name, count in data.dropped.items() if reason in name] == [1]
 
 
@@ -40,21 +41,12 @@ def test_cleaning_can_be_turned_off():
 
 def test_other_languages_get_no_chinese_handling():
     data = select_pairs([Pair('"Hyvää yötä, rakas!"', "Night!")], Recipe(), classical=False)
-    assert data.table.to_pylist() == [{"source": '"Hyvää yötä, rakas!"', "target": "Night!"}]
+    assert data.table.select([0, 1]).to_pylist() == [{"source": '"Hyvää yötä, rakas!"', "target": "Night!"}]
 
 
-@pytest.mark.parametrize(
-    ("ancient", "modern", "grounded"),
-    [
-        ("帝从之。", "宋仁宗皇帝听从了。", "皇帝听从了。"),
-        ("上问太宗事。", "宪宗询问太宗的事。", "皇上询问太宗的事。"),
-        ("三年卒。", "太和三年去世。", "三年去世。"),
-        ("三年卒。", "过了三年去世。", "过了三年去世。"),
-        ("庚辰，封功臣。", "正月庚辰，分封功臣。", "庚辰，分封功臣。"),
-    ],
-)
-def test_what_the_sentence_does_not_say_is_taken_out(ancient, modern, grounded):
-    assert ground(ancient, modern) == grounded
+def test_verse_is_not_dropped_for_being_long():
+    pair = Pair("空山不见人。", "幽静空旷的山谷里面，怎么也看不见一个来来往往的人的影子。")
+    assert [len(select_pairs([p], Recipe(), True).table) for p in (pair, pair._replace(genre="verse"))] == [0, 1]
 
 
 def test_noise_plants_the_same_text_on_both_sides():
@@ -86,7 +78,8 @@ def test_tasks_take_turns_by_their_shares_and_skip_no_batch():
 
 def test_terse_translations_are_learnt_under_a_spare_start_token():
     tokenizer = build_tokenizer(list("王至大到了。"), ["lzh", "zh"])
-    sides = pa.table({"ancient": ["王至。"] * 400, "modern": ["王到。", "大王到了了了。"] * 200}).columns
+    targets = ["王到。", "大王到了了了。"] * 200
+    sides = pa.table({"source": ["王至。"] * 400, "target": targets, "terms": [""] * 400, "genre": [""] * 400})
 
     def share_with_the_real_start(terse_below, target_length):
         task = TranslationTask(sides, 3, tokenizer, Recipe(batch_pairs=400, noise=False, terse_below=terse_below), 0)
@@ -97,3 +90,8 @@ def test_terse_translations_are_learnt_under_a_spare_start_token():
     assert share_with_the_real_start(1.4, 3) == pytest.approx(0.065, abs=0.04)
     assert share_with_the_real_start(1.4, 7) > 0.98
     assert share_with_the_real_start(0.0, 3) == 1
+
+
+def test_a_genre_comes_up_as_often_as_its_weight_says():
+    rows = weighted_rows(pa.chunked_array([["verse", "tales", "history"] * 1000]), {"verse": 3, "tales": 1.5}, 0)
+    assert np.bincount(rows % 3).tolist() == [3000, pytest.approx(1500, abs=50), 1000]

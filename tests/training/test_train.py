@@ -206,3 +206,25 @@ def test_muon_agrees_with_torchs_own():
             optimizer.step()
     assert (ours - theirs).norm() < 0.05 * theirs.norm()
     assert torch.linalg.svdvals(orthogonalise(gradient).float()).sub(1).abs().max() < 0.4
+
+
+def test_the_average_is_what_is_scored_and_kept_and_it_survives_a_stop(command, toy_data, tmp_path):
+    options = [toy_data, *tiny_options(average_steps=4, cooldown=0)]
+    command("train", *options, "-o", tmp_path / "whole", "--max-steps", 6)
+    command("train", *options, "-o", tmp_path / "parts", "--max-steps", 3)
+    command("train", *options, "-o", tmp_path / "parts", "--max-steps", 6, "--resume")
+    kept, checkpoint = weights_of(tmp_path / "whole"), tmp_path / "whole/checkpoint-6"
+    torch.testing.assert_close(kept, load_file(checkpoint / "average.safetensors"))
+    torch.testing.assert_close(kept, weights_of(tmp_path / "parts"), atol=1e-5, rtol=0)
+    assert not torch.allclose(kept["pointer_key.weight"], weights_of(checkpoint)["pointer_key.weight"])
+
+
+def test_dev_loss_is_logged_for_each_genre_and_direction(command, toy_data, tmp_path):
+    rows = [(*pair, genre) for pair, genre in zip(toy_pairs(8, seed=2), ["verse", "Tales"] * 4, strict=True)]
+    dev = write_pairs(tmp_path / "dev.jsonl", rows, ("ancient", "modern", "genre"))
+    options = ["--dev", dev, "--max-steps", 8, "--checkpoint-minutes", 1e-9, *tiny_options(learning_rate=0.01)]
+    command("train", toy_data, "-o", tmp_path / "out", *options)
+    first, *_, last = log_of(tmp_path / "out", "dev")
+    names = [name for name in last if name.startswith("eval_") and name.endswith("_loss")]
+    assert names == ["eval_zh_tales_loss", "eval_zh_verse_loss", "eval_lzh_tales_loss"]
+    assert all(last[name] < first[name] for name in names)

@@ -1,0 +1,110 @@
+"""The kinds of batch that a run learns from, and the dev pairs that it is scored on."""
+
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import torch
+
+from ..formats.pair import Pair
+from ..models.modeling_translator import IGNORED
+from ..text.languages import is_classical_pair
+from ..text.sexagenary import has_converted_days
+from .batching import Batch, PunctuationTask, TranslationTask
+from .classical_cleaning import VERSE
+from .cleaning import select_pairs
+from .recipes import Recipe
+from .truecasing import apply_truecasing
+
+MAX_DEV_PAIRS = 1000
+
+
+def _translation_task(
+    table: pa.Table, language: str, config: Any, tokenizer: Any, recipe: Recipe, seed: int
+) -> TranslationTask:
+    if language == config.languages[0]:
+        nothing = pa.repeat(pa.scalar("", pa.large_string()), len(table))
+        table = pa.table(
+            {"source": table["target"], "target": table["source"], "terms": nothing, "genre": table["genre"]}
+        )
+    if language == config.languages[0] or not is_classical_pair(config.languages):
+        recipe = replace(recipe, terse_below=0.0)
+    return TranslationTask(table, config.start_token_id(language), tokenizer, recipe, seed)
+
+
+def _fit_for(table: pa.Table, language: str, config: Any) -> pa.Table:
+    """A model that learnt to turn prose into verse would leave half of it out."""
+    is_verse = pc.equal(table["genre"], VERSE)
+    if language == config.languages[0] and is_classical_pair(config.languages) and pc.any(is_verse).as_py():
+        return table.filter(pc.invert(is_verse))
+    return table
+
+
+def training_tasks(
+    table: pa.Table, directions: Sequence[str], config: Any, tokenizer: Any, recipe: Recipe, seed: int
+) -> dict[Any, float]:
+    """Each kind of batch, with its share."""
+    tasks: dict[Any, float] = {}
+    shares = (1 - recipe.reverse_share, recipe.reverse_share) if len(directions) == 2 else (1.0,)
+    for language, share in zip(directions, shares, strict=True):
+        own_recipe = recipe if language == directions[0] else replace(recipe, genre_weights={})
+        pairs = _fit_for(table, language, config) or table
+        tasks[_translation_task(pairs, language, config, tokenizer, own_recipe, seed)] = share
+    if config.punctuation_marks and recipe.punctuation_share:
+        task = PunctuationTask(table["source"], config.punctuation_marks, tokenizer, recipe, seed)
+        tasks[task] = recipe.punctuation_share / (1 - recipe.punctuation_share)
+    return tasks
+
+
+class DevSet(NamedTuple):
+    """
+    Attributes:
+        pairs: For BLEU, by target language, turned so that they translate into it.
+        batches: For the loss, cleaned as the training pairs are, by target language and genre: `zh_verse`.
+    """
+
+    pairs: dict[str, Sequence[Pair]]
+    batches: dict[str, list[Batch]]
+
+
+def _spread(count: int) -> range:
+    return range(0, count, math.ceil(count / MAX_DEV_PAIRS) or 1)
+
+
+def dev_set(dev: Sequence[Pair], directions: Sequence[str], config: Any, tokenizer: Any, recipe: Recipe) -> DevSet:
+    classical = is_classical_pair(config.languages)
+    table = apply_truecasing(select_pairs(dev, recipe, classical).table, config.languages, config.truecasing)
+    plain = replace(recipe, noise=False, genre_weights={})
+    batches = {}
+    for language in directions:
+        pairs = _fit_for(table, language, config)
+        for genre in sorted(set(pairs["genre"].to_pylist())):
+            some = pairs.filter(pc.equal(pairs["genre"], genre))
+            task = _translation_task(some.take(list(_spread(len(some)))), language, config, tokenizer, plain, 0)
+            name = f"{language}_{genre}".rstrip("_")
+            batches[name] = [task(index, random.Random(index)) for index in range(len(task.buckets))]
+
+    if classical:
+        # The model keeps 干支 days, so references that convert them would only add noise.
+        dev = [pair for pair in dev if not has_converted_days(pair.source, pair.target)]
+    dev = [pair for pair in dev if max(len(pair.source), len(pair.target)) <= recipe.max_characters]
+    forward = [dev[index] for index in _spread(len(dev))]
+    backward = [Pair(pair.target, pair.source) for pair in forward]
+    return DevSet(
+        {language: forward if language == config.languages[1] else backward for language in directions}, batches
+    )
+
+
+@torch.no_grad()
+def summed_loss(model: Any, batches: Sequence[Batch]) -> tuple[float, int]:
+    """With the number of tokens that it is summed over."""
+    total, count = 0.0, 0
+    for batch in batches:
+        inputs = {name: value.to(model.device) if torch.is_tensor(value) else value for name, value in batch.items()}
+        total += model(**inputs, num_items_in_batch=1).loss.item()
+        count += int((batch["labels"] != IGNORED).sum())
+    return total, count

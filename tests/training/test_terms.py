@@ -1,0 +1,72 @@
+import json
+import random
+
+import torch
+
+import hf_ancient
+from hf_ancient.formats.pair import Pair
+from hf_ancient.models.position_feedback import hide_terms
+from hf_ancient.training.cleaning import select_pairs
+from hf_ancient.training.recipes import Recipe
+from hf_ancient.training.term_noise import Example, vary, withhold_terms
+from hf_ancient.translation import translator
+from tests.samples import tiny_options
+
+CHAPTER = [
+    ("遣宁朔将军王玄谟北伐。", "派遣宁朔将军王玄谟向北讨伐。"),
+    ("玄谟围滑台，不克。", "王玄谟包围滑台，没有攻克。"),
+]
+
+
+def test_training_and_translating_give_a_sentence_the_same_terms(toy_model, monkeypatch):
+    table = select_pairs([Pair(*pair, document="one") for pair in CHAPTER], Recipe(), True).table
+    assert table["terms"].to_pylist() == ["", "王玄谟"] and table["target"][1].as_py() == CHAPTER[1][1]
+    seen = []
+    generate = translator.generate
+    monkeypatch.setattr(
+        translator, "generate", lambda *given, **more: seen.extend(given[2]) or generate(*given, **more)
+    )
+    monkeypatch.setattr(hf_ancient.translation.api.load_translator(toy_model)._masker, "_active", False)
+    monkeypatch.setattr(translator.Masker, "mask_term", lambda _, term, hidden: term)
+    hf_ancient.translate("".join(ancient for ancient, _ in CHAPTER), model=toy_model)
+    assert seen == [CHAPTER[0][0], "王玄谟|" + CHAPTER[1][0]]
+
+
+def test_pairs_of_no_document_lend_each_other_no_names():
+    table = select_pairs([Pair(*pair) for pair in CHAPTER], Recipe(), True).table
+    assert table["terms"].to_pylist() == ["", ""]
+
+
+def test_without_its_terms_a_target_loses_the_surnames_and_no_ordinary_word():
+    example = Example("玄谟渡河，无功。", "王玄谟渡过黄河，没有成功。", ("王玄谟", "黄河", "成功"))
+    assert withhold_terms(example) == Example(example.source, "玄谟渡过黄河，没有成功。")
+
+
+def test_however_a_pair_is_varied_its_target_follows_its_terms():
+    rng, kinds = random.Random(0), set()
+    for _ in range(300):
+        for source, target, terms in vary([Example(*CHAPTER[1], ("王玄谟",))] * 4, True, rng):
+            names = [term for term in terms if "=" not in term]
+            assert all(name in target for name in names) and (names or "王" not in target)
+            for word, rendering in (term.split("=") for term in terms if "=" in term):
+                assert word in source and rendering in target
+                kinds.add("glossary")
+            kinds.add("withheld" if not names else "kept" if names == ["王玄谟"] else "renamed")
+    assert kinds == {"glossary", "withheld", "kept", "renamed"}
+
+
+def test_the_decoders_place_is_traced_in_the_sentence_and_the_renderings_only():
+    rows = ["ab|c=de|bc", "plain text"]
+    hidden = hide_terms(torch.tensor([list(map(ord, row)) for row in rows]), ord("|"), ord("="), ord("_"))
+    assert ["".join(map(chr, row)) for row in hidden.tolist()] == ["____=de_bc", "plain text"]
+
+
+def test_fine_tuning_turns_terms_on_only_when_asked(command, toy_data, tmp_path):
+    def reads_terms(name, *options):
+        assert command("train", toy_data, "-o", tmp_path / name, "--max-steps", 1, *options).status == 0
+        return bool(json.loads((tmp_path / name / "config.json").read_bytes())["term_token_ids"])
+
+    assert not reads_terms("plain", *tiny_options(terms=False))
+    assert not reads_terms("tuned", "--from", tmp_path / "plain")
+    assert reads_terms("taught", "--from", tmp_path / "plain", "--set", "terms=true")
+    assert reads_terms("again", "--from", tmp_path / "taught")
