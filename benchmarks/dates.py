@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 
 from hf_ancient.alignment.aligner import align_quietly
-from hf_ancient.text.dates import DateTracker
-from hf_ancient.text.sexagenary import converted_days, read_number
+from hf_ancient.dates.sexagenary import converted_days, read_number
+from hf_ancient.dates.tracking import DateTracker
 
 from .common import data_folder, passages, print_table
 

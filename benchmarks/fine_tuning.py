@@ -8,10 +8,10 @@ from datasets import Dataset
 from transformers import DataCollatorForSeq2Seq, Seq2SeqTrainer, Seq2SeqTrainingArguments
 
 from hf_ancient import align, translate
+from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.formats.pair import Pair
 from hf_ancient.metrics.comparison import compare
 from hf_ancient.training.recipes import Recipe
-from hf_ancient.translation.loading import load_checkpoint
 
 from .common import passages, print_table, sentence_pairs
 from .runs import experiment_parser, train_all, write_pairs

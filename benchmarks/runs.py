@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from hf_ancient.formats.files import open_output
+from hf_ancient.formats.outputs import open_output
 from hf_ancient.formats.pair import Pair
 from hf_ancient.training.run_folder import read_history
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import torch
 
+from hf_ancient.backends.hardware import has_fast_bf16, trade_memory_for_speed
+from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.formats.parallel import ParallelData
 from hf_ancient.models.configuration_translator import PAD_ID
 from hf_ancient.training.batching import BatchStream, TranslationTask
@@ -15,8 +17,6 @@ from hf_ancient.training.cleaning import select_pairs
 from hf_ancient.training.optimizer import build_optimizer
 from hf_ancient.training.recipes import Recipe
 from hf_ancient.training.run_folder import read_history
-from hf_ancient.translation.hardware import has_fast_bf16, trade_memory_for_speed
-from hf_ancient.translation.loading import load_checkpoint
 
 from .common import argument_parser, print_table, sentence_pairs
 from .runs import hf_ancient, write_pairs

@@ -5,13 +5,13 @@ import time
 from collections import Counter
 from typing import Any
 
-import sacrebleu
 from opencc import OpenCC
 
 from hf_ancient import punctuate
+from hf_ancient.dates.sexagenary import has_converted_days
+from hf_ancient.metrics.text_pairs import bleu_score
 from hf_ancient.text.punctuation import separate_marks, strip_marks
 from hf_ancient.text.script import STAND_INS
-from hf_ancient.text.sexagenary import has_converted_days
 from hf_ancient.translation.api import line_text, load_translator
 
 from .common import argument_parser, print_table, sentence_pairs
@@ -30,9 +30,7 @@ def translation_row(
     unknown = sum(bool(re.search(f"[\ufffd{STAND_INS}]|<unk>", output)) for output in outputs)
     # The references are Simplified, and Traditional input gets Traditional output.
     simplify = OpenCC("t2s").convert if traditional else str
-    bleu, copy = (
-        sacrebleu.corpus_bleu(list(map(simplify, texts)), [references], tokenize="zh") for texts in (outputs, sources)
-    )
+    bleu, copy = (bleu_score(list(map(simplify, texts)), references) for texts in (outputs, sources))
     return [
         bleu.score,
         copy.score,

@@ -13,9 +13,9 @@ import ctranslate2
 import numpy as np
 import torch
 
+from hf_ancient.backends.decoding import length_batches
+from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.text.sentences import split_sentences
-from hf_ancient.translation.decoding import length_batches
-from hf_ancient.translation.loading import load_checkpoint
 
 from .common import argument_parser, passages, print_table, run_command, sentence_pairs
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from hf_ancient.cli import corpus
 from hf_ancient.cli.reporting import run_reporting_errors
 from hf_ancient.corpus.download import download_tree
-from hf_ancient.corpus.export import check_corpus_output
 from hf_ancient.errors import InputError
+from hf_ancient.formats.outputs import check_new_folder
 
 # Later commits replace the quotation marks with spaces.
 COMMIT = "9287b4378f2a730306c04948322f9cfdb99cc7f4"
@@ -21,7 +21,7 @@ TERMS = (
 
 
 def build(arguments: argparse.Namespace) -> None:
-    check_corpus_output(arguments.output)
+    check_new_folder(arguments.output)
     with tempfile.TemporaryDirectory() as folder:
         download_tree(arguments.url, Path(folder))
         tree = next(Path(folder).glob("*/双语数据"), None)

@@ -12,8 +12,8 @@ from huggingface_hub import DatasetCardData
 
 from hf_ancient.cli.reporting import run_reporting_errors
 from hf_ancient.corpus.download import download_tree
-from hf_ancient.corpus.export import check_corpus_output
 from hf_ancient.errors import InputError
+from hf_ancient.formats.outputs import check_new_folder, move_into, owning_folder
 from hf_ancient.formats.parallel import ParallelData
 
 SITE = "https://data.statmt.org"
@@ -63,10 +63,9 @@ def write_split(downloads: Path, split: str, data: Path) -> Path:
 
 
 def build(output: Path, site: str) -> None:
-    check_corpus_output(output)
-    output.parent.mkdir(parents=True, exist_ok=True)
+    check_new_folder(output)
     # Beside the output, so that the finished corpus moves into place at once.
-    with tempfile.TemporaryDirectory(prefix=f".{output.name}.", dir=output.parent) as work:
+    with owning_folder(output), tempfile.TemporaryDirectory(prefix=f".{output.name}.", dir=output.parent) as work:
         downloads, corpus = Path(work), Path(work, "corpus")
         for archive in ARCHIVES:
             download_tree(f"{site.rstrip('/')}/{archive}", downloads)
@@ -81,7 +80,7 @@ def build(output: Path, site: str) -> None:
         )
         card = f"---\n{metadata.to_yaml()}\n---\n\n# Finnish and English sentence pairs\n\n{TERMS}\n"
         (corpus / "README.md").write_text(card, encoding="utf-8")
-        corpus.replace(output)
+        move_into(corpus, output, last="README.md")
 
 
 if __name__ == "__main__":

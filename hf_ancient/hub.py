@@ -9,7 +9,17 @@ from huggingface_hub import HfApi
 
 from .errors import InputError
 
-_TRAINING_STATE = ["checkpoint-*", "*.partial", "run.json", "training_log.jsonl", "__pycache__"]
+_TRAINING_STATE = ["checkpoint-*", "*.partial", "run.json", "training_log.jsonl", "__pycache__", "runs", ".*"]
+
+
+def _repository(api: HfApi, repo_id: str, kind: str, private: bool) -> str:
+    """`create_repo` leaves a repository that exists as public as it was."""
+    repo_id = api.create_repo(repo_id, repo_type=kind, private=private, exist_ok=True).repo_id
+    if private and not api.repo_info(repo_id, repo_type=kind).private:
+        raise InputError(
+            f"{repo_id}: this repository is public, so nothing was uploaded; make it private or name another"
+        )
+    return repo_id
 
 
 def push_to_hub(
@@ -21,7 +31,7 @@ def push_to_hub(
     """
     api = HfApi(token=token)
     if any(Path(folder).glob("data/*.parquet")):
-        repo_id = api.create_repo(repo_id, repo_type="dataset", private=private, exist_ok=True).repo_id
+        repo_id = _repository(api, repo_id, "dataset", private)
         # Files left by an earlier push would be read as part of their split.
         return api.upload_folder(
             folder_path=Path(folder), repo_id=repo_id, repo_type="dataset", delete_patterns="data/*"
@@ -29,7 +39,7 @@ def push_to_hub(
 
     from transformers.dynamic_module_utils import custom_object_save
 
-    from .translation.loading import load_checkpoint, locate
+    from .backends.loading import load_checkpoint, locate
 
     place = locate(os.fspath(folder))
     if not isinstance(place, Path):
@@ -41,5 +51,5 @@ def push_to_hub(
         if model._auto_class:
             custom_object_save(model, staging, config=model.config)
             model.config.save_pretrained(staging)
-        repo_id = api.create_repo(repo_id, private=private, exist_ok=True).repo_id
+        repo_id = _repository(api, repo_id, "model", private)
         return api.upload_folder(folder_path=staging, repo_id=repo_id, delete_patterns="model*.safetensors*").commit_url

@@ -7,6 +7,8 @@ from http.server import ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
 
+from hf_ancient.backends.base import Hypothesis
+
 ROOT = Path(__file__).parents[1]
 PAIRS = [
     ("陈胜者，阳城人也，字涉。", "陈胜是阳城人，表字叫涉。"),
@@ -93,3 +95,14 @@ def serving(handler):
         Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+class RecordingBackend:
+    """Keeps the segments that it is given, and answers from `answers` or else with the source."""
+
+    def __init__(self, traits, answers=None):
+        self.traits, self.answers, self.segments = traits, answers or {}, []
+
+    def translate(self, segments, job):
+        self.segments += segments
+        return [self.answers.get(segment.text, Hypothesis(segment.text)) for segment in segments]

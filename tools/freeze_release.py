@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import Any
 
 import hf_ancient
+from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.cli.main import COMMANDS, main
-from hf_ancient.translation.loading import load_checkpoint
 from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, TINY, tiny_options, write_pairs
 
 FUNCTIONS = ("align", "translate", "translate_document", "punctuate", "push_to_hub")

@@ -23,10 +23,10 @@ from hf_ancient.corpus.export import write_corpus
 from hf_ancient.corpus.filters import wording
 from hf_ancient.formats.pair import Pair
 from hf_ancient.formats.parallel import ParallelData
+from hf_ancient.formats.stored import write_json
 from hf_ancient.training.classical_cleaning import VERSE
 from hf_ancient.training.cleaning import select_pairs
 from hf_ancient.training.recipes import Recipe
-from hf_ancient.training.run_folder import write_json
 
 SHARDS = 4
 SUMMARY_NAME = "summary.json"

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import torch
 
+from hf_ancient.backends.loading import SHIPPED_MODEL, load_checkpoint
 from hf_ancient.training.run_folder import HISTORY_NAME
-from hf_ancient.translation.loading import SHIPPED_MODEL, load_checkpoint
 
 _LARGE = 10_000
 

@@ -6,14 +6,13 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-import sacrebleu
-
+from hf_ancient.backends.decoding import generate
+from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.formats.pair import Pair
 from hf_ancient.formats.parallel import ParallelData
+from hf_ancient.metrics.text_pairs import bleu_score
 from hf_ancient.text.punctuation import strip_marks
 from hf_ancient.training.recipes import Recipe
-from hf_ancient.translation.decoding import generate
-from hf_ancient.translation.loading import load_checkpoint
 
 from ..common import sentence_pairs
 from ..runs import experiment_parser, hf_ancient, train_all, write_pairs
@@ -83,4 +82,4 @@ def bleu(arguments: argparse.Namespace, model: Path | None, to: str) -> float:
     pairs = sentence_pairs(arguments.data, arguments.split)
     ancient, modern = [pair.source for pair in pairs], [pair.target for pair in pairs]
     sources, references = (ancient, modern) if to == "zh" else (modern, ancient)
-    return sacrebleu.corpus_bleu(bare_outputs(model, sources) if model else sources, [references], tokenize="zh").score
+    return bleu_score(bare_outputs(model, sources) if model else sources, references).score

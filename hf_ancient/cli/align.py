@@ -33,14 +33,14 @@ def run(arguments: argparse.Namespace) -> None:
     from ..alignment.aligner import MAX_CHARACTERS, align_quietly, warn_if_unrelated
     from ..alignment.interleaved import align_interleaved
     from ..formats.exports import export_suffix, write_beads
-    from ..formats.files import check_output, read_text
+    from ..formats.files import read_text
+    from ..formats.outputs import check_output
 
     paths = [path for path in (arguments.ancient, arguments.modern) if path]
     if len(paths) != (1 if arguments.interleaved else 2):
         raise InputError(f"{paths[-1]}: give two files, the ancient and the modern, or one file and --interleaved")
-    if arguments.output:
-        check_output(arguments.output, paths)
-        export_suffix(arguments.output)
+    check_output(arguments.output, paths)
+    export_suffix(arguments.output)
     texts = [read_text(path, arguments.encoding, MAX_CHARACTERS) for path in paths]
     try:
         if arguments.interleaved:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from ..formats.parallel import ParallelData
 from ..text.languages import language_code
 
 
@@ -46,10 +47,17 @@ def add_pairs(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="DATA",
-        help="a corpus, files of pairs, or two files with a sentence a line",
+        help="a corpus, OWNER/NAME on the Hub, files of pairs, or two files with a sentence a line",
     )
+    parser.add_argument("--config", metavar="NAME", help="of a dataset on the Hub")
     add_fields(parser)
     add_languages(parser, "the two sides' language codes, where their fields or extensions aren't these")
+
+
+def parallel_data(arguments: argparse.Namespace) -> ParallelData:
+    """What the options of `add_pairs` name."""
+    names = ("data", "source", "target", "languages", "encoding", "config")
+    return ParallelData(*(getattr(arguments, name) for name in names))
 
 
 def add_text_input(parser: argparse.ArgumentParser) -> None:
@@ -67,3 +75,22 @@ def add_beams(parser: argparse.ArgumentParser) -> None:
 
 def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", help="a folder or a name on the Hub (default: the model in the package)")
+    add_device(parser)
+
+
+def add_device(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--device", help="cuda, mps or cpu (default: the first of these that is here)")
+
+
+def add_server(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--server", metavar="URL", help="an OpenAI-compatible server, ending in /v1; --model is then a name it knows"
+    )
+    parser.add_argument("--prompt", type=Path, metavar="FILE", help="for a chat model, with {text} for the sentence")
+
+
+def translator(arguments: argparse.Namespace) -> Any:
+    """What the options of `add_model`, `add_languages` and `add_server` name."""
+    from ..translation.api import load_translator
+
+    return load_translator(*(getattr(arguments, name) for name in ("model", "languages", "device", "server", "prompt")))

@@ -12,13 +12,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from ..formats.files import open_output
+    from ..formats.outputs import open_output
     from .text_io import input_lines, is_typed
 
     lines = input_lines(arguments)
 
     from ..translation.api import load_translator
 
-    punctuated = load_translator(arguments.model).punctuate_lines(lines, is_typed(arguments))
+    punctuated = load_translator(arguments.model, device=arguments.device).punctuate_lines(lines, is_typed(arguments))
     with open_output(arguments.output) as output:
         output.writelines(tqdm(punctuated, unit=" lines", delay=2, leave=False, disable=is_typed(arguments)))

@@ -2,18 +2,46 @@
 
 import logging
 import os
+import signal
 import sys
+import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from ..errors import InputError
 
-_INTERRUPTED, _PIPE_CLOSED = 130, 141
+_PIPE_CLOSED = 141
 
 
 def _say(kind: str, message: object) -> None:
     print(f"hf-ancient: {kind}: {' '.join(str(message).splitlines())}", file=sys.stderr)
+
+
+class _Stopped(KeyboardInterrupt):
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
+@contextmanager
+def _stopping_cleanly() -> Iterator[None]:
+    """`kill` and a closed terminal end a command as Ctrl-C does, so that it removes its unfinished files."""
+
+    def stop(number: int, _: Any) -> None:
+        raise _Stopped(number)
+
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    # Under `nohup` one of them is ignored, and must stay so.
+    free = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    taken = free if threading.current_thread() is threading.main_thread() else []
+    for number in taken:
+        signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def run_reporting_errors(job: Callable[[], Any]) -> int:
@@ -22,7 +50,7 @@ def run_reporting_errors(job: Callable[[], Any]) -> int:
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), _stopping_cleanly():
             warnings.showwarning = lambda message, *_, **__: _say("warning", message)
             job()
         sys.stdout.flush()
@@ -40,8 +68,9 @@ def run_reporting_errors(job: Callable[[], Any]) -> int:
             f"{cause}; check the path, the permissions and the free space, then run the command again",
         )
         return 1
-    except KeyboardInterrupt:
-        return _INTERRUPTED
+    except KeyboardInterrupt as stop:
+        _say("stopped", "nothing is left half-written")
+        return 128 + getattr(stop, "number", signal.SIGINT)
     finally:
         logger.removeHandler(handler)
     return 0

@@ -1,20 +1,23 @@
 """The text that `translate` and `punctuate` read: an argument, a file or standard input."""
 
 import argparse
+import os
 import sys
 from collections.abc import Iterator
 from itertools import chain
 
 from ..errors import InputError
-from ..formats.files import STANDARD_INPUT, check_output, open_text
+from ..formats.files import STANDARD_INPUT, open_text
+from ..formats.outputs import check_output
 
 
 def input_lines(arguments: argparse.Namespace) -> Iterator[str]:
     """Lines with their ends. Whatever is wrong from the start is raised at once, before a model loads."""
     path = arguments.input or STANDARD_INPUT
-    if arguments.output:
-        check_output(arguments.output, [path])
+    check_output(arguments.output, [path] if arguments.text is None else [])
     if arguments.text is not None:
+        if os.path.isfile(arguments.text):
+            raise InputError(f"{arguments.text}: this names a file, and would be taken for the text; put -i before it")
         try:
             # In an ASCII locale, Python hands over an argument's bytes undecoded.
             text = arguments.text.encode("utf-8", "surrogateescape").decode()

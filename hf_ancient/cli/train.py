@@ -22,6 +22,7 @@ def _setting(text: str) -> tuple[str, Any]:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     positive = options.bounded(float, 0, low_allowed=False)
     options.add_pairs(parser)
+    parser.add_argument("--split", default="train", metavar="NAME", help="of a corpus or dataset (default: train)")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
     parser.add_argument(
         "--arch", choices=("copy-transformer", "copy-lstm", "char-lstm"), help="default: copy-transformer"
@@ -54,15 +55,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--compile", action="store_true", help="use torch.compile; on a CPU it needs a C++ compiler")
     parser.add_argument("--checkpoint-minutes", type=positive, default=10, metavar="M", help="default: 10")
     parser.add_argument("--resume", action="store_true", help="carry a finished run on to a larger budget")
+    parser.add_argument(
+        "--report-to", nargs="+", type=str.lower, default=[], metavar="TRACKER", help="tensorboard, wandb, mlflow, …"
+    )
+    options.add_device(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ..formats.parallel import ParallelData
     from ..training.planning import plan_and_train
 
-    data = ParallelData(arguments.data, arguments.source, arguments.target, arguments.languages, arguments.encoding)
+    data = options.parallel_data(arguments)
     passed_on = (
         "output",
+        "split",
+        "device",
+        "report_to",
         "max_steps",
         "minutes",
         "seed",

@@ -17,14 +17,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--script", choices=SCRIPTS, default="auto", help="default: the input's")
     options.add_beams(parser)
     options.add_languages(parser, "those of a checkpoint that doesn't record them")
+    options.add_server(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from ..formats.files import format_suffix, open_output
+    from ..dates.tracking import DateTracker
+    from ..formats.files import format_suffix
+    from ..formats.outputs import open_output
     from ..formats.sgml import SGML_SUFFIXES, fill_sgml, read_sgml
-    from ..text.dates import DateTracker
     from .text_io import input_lines, is_typed, without_end
 
     lines: Any = map(without_end, input_lines(arguments))
@@ -32,9 +34,9 @@ def run(arguments: argparse.Namespace) -> None:
     sgml = read_sgml(arguments.input, arguments.encoding) if is_sgml else None
     DateTracker(arguments.year)  # Refuse a bad year before the model loads.
 
-    from ..translation.api import line_text, load_translator
+    from ..translation.api import line_text
 
-    translator = load_translator(arguments.model, arguments.languages)
+    translator = options.translator(arguments)
     settings = {name: getattr(arguments, name) for name in ("to", "year", "dates", "script", "beams")}
     settings["interactive"] = typed = is_typed(arguments)
     with tqdm(unit=" sentences", delay=2, leave=False, disable=typed) as bar, open_output(arguments.output) as output:

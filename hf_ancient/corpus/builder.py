@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, Future
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from ..errors import InputError
 from ..formats.passages import find_sources, read_passages
 from ..formats.records import field_choices
 from .filters import Exclusions
-from .shards import Settings, Tally, align_shard, write_shards
+from .shards import Settings, Tally, align_shard, read_aligned, write_shards
 
 FEATURES = datasets.Features(
     {
@@ -64,6 +65,8 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         exclusions = Exclusions(_paths(exclude), self._fields, encoding)
         self._settings, self._encoding = Settings(method, min_confidence, exclusions, mend), encoding
         self._tally = Tally()
+        self._pool: Executor | None = None
+        self._jobs: dict[str, Future[None]] = {}
         super().__init__(cache_dir=cache_dir and os.fspath(cache_dir), config_name=self._fingerprint())
         self._shard_folder = Path(self._cache_dir_root, "aligned_corpus_shards", self.config.name)
 
@@ -96,6 +99,9 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         if not self._shards:
             first = next(filter(None, self._sources[0].files))
             raise InputError(f"{first}: no passage has both its sides; put a target.txt beside each source.txt")
+        if pool := self._pool:
+            every_shard = (shard for shards in self._shards.values() for shard in shards)
+            self._jobs = {shard: pool.submit(align_shard, Path(shard), self._settings) for shard in every_shard}
         return [datasets.SplitGenerator(split, {"shards": shards}) for split, shards in self._shards.items()]
 
     def _generate_examples(self, shards: list[str]) -> Iterator[tuple[Any, dict[str, Any]]]:  # type: ignore[override]
@@ -104,7 +110,10 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
                 yield datasets.builder.Key(number, index), row
 
     def _align(self, shard: str) -> dict[str, Any]:
-        return align_shard(Path(shard), self._settings)
+        if shard in self._jobs:
+            self._jobs[shard].result()
+        align_shard(Path(shard), self._settings)
+        return read_aligned(Path(shard))
 
     def _download_and_prepare(self, *arguments: Any, **keywords: Any) -> None:
         super()._download_and_prepare(*arguments, **keywords)

@@ -22,7 +22,20 @@ def download_tree(url: str, folder: Path) -> None:
         raise InputError(f"{url}: the download failed ({error}); check the address and the network") from error
     try:
         with tarfile.open(archive) as files:
-            files.extractall(folder, filter="data")
+            _unpack(files, folder)
     except (tarfile.TarError, EOFError, zlib.error) as error:
         raise InputError(f"{url}: the archive is cut short or damaged; download it again") from error
     archive.unlink()
+
+
+def _unpack(files: tarfile.TarFile, folder: Path) -> None:
+    """Plain files inside `folder`, and nothing else. tarfile's own filter for that came only in Python 3.11.4."""
+    root = folder.resolve()
+    for member in files:
+        path = (root / member.name).resolve()
+        if not path.is_relative_to(root):
+            raise tarfile.TarError(f"{member.name} lies outside the archive")
+        if member.isfile() and (content := files.extractfile(member)):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("wb") as file:
+                shutil.copyfileobj(content, file)

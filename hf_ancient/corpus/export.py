@@ -1,61 +1,53 @@
 """Writing a corpus as a folder that `load_dataset` opens."""
 
-import re
 import shutil
-import tempfile
 from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
 from typing import Any
 
 from datasets.exceptions import DatasetGenerationError
 
 from ..errors import InputError
+from ..formats.outputs import check_new_folder, move_into, owning_folder
 from .builder import AlignedCorpus
 from .card import dataset_card
 from .shards import Tally
+from .workers import worker_pool
 
 _ROWS_IN_A_FILE = 1_000_000
-
-
-def check_corpus_output(output: Path) -> None:
-    if output.is_file() or any(output.glob("*")):
-        raise InputError(f"{output}: this exists and isn't empty, and would be lost; choose another -o or delete it")
 
 
 def write_corpus(
     inputs: Sequence[Path], output: Path, num_proc: int = 1, terms: str | None = None, **options: Any
 ) -> Tally:
-    """`output` appears whole or not at all. After a crash, the same call reuses what was aligned."""
-    check_corpus_output(output)
-    output = output.resolve()
-    work = output.with_name(f".{output.name}.partial")
-    for stale in work.glob("attempt-*"):
-        shutil.rmtree(stale, ignore_errors=True)
-    work.mkdir(parents=True, exist_ok=True)
-    # A folder of its own, as the workers of a killed attempt may still hold their locks.
-    attempt = Path(tempfile.mkdtemp(prefix="attempt-", dir=work))
-    try:
-        builder = AlignedCorpus(inputs, cache_dir=attempt, **options)
-        builder._shard_folder = work / builder.config.name
-        _prepare(builder, num_proc)
-        _write_folder(builder, attempt / "corpus", terms)
-    except InputError:
-        shutil.rmtree(work)
-        raise
-    (attempt / "corpus").replace(output)
-    shutil.rmtree(work, ignore_errors=True)
+    """`output` appears whole or not at all. After a crash or a full disk, the same call reuses what was aligned."""
+    work = output.resolve().with_name(f".{output.resolve().name}.partial")
+    with owning_folder(output):
+        try:
+            check_new_folder(output)
+            shutil.rmtree(work / "attempt", ignore_errors=True)
+            builder = AlignedCorpus(inputs, cache_dir=work / "attempt", **options)
+            builder._shard_folder = work / builder.config.name
+            with worker_pool(num_proc) as builder._pool:
+                _prepare(builder)
+            _write_folder(builder, work / "attempt/corpus", terms)
+            move_into(work / "attempt/corpus", output.resolve(), last="README.md")
+        except (InputError, KeyboardInterrupt):
+            shutil.rmtree(work, ignore_errors=True)
+            raise
+        shutil.rmtree(work, ignore_errors=True)
     return builder._tally
 
 
-def _prepare(builder: AlignedCorpus, num_proc: int) -> None:
+def _prepare(builder: AlignedCorpus) -> None:
     try:
-        builder.download_and_prepare(num_proc=num_proc if num_proc > 1 else None)
+        builder.download_and_prepare()
     except DatasetGenerationError as error:
         if isinstance(error.__cause__, InputError | OSError):
             raise error.__cause__ from None
-        # From a worker process only the text of the traceback arrives.
-        if failures := re.findall(r"^\w+Error: (\[Errno .*)", str(error.__cause__), re.MULTILINE):
-            raise OSError(failures[0]) from None
+        if isinstance(error.__cause__, BrokenExecutor):
+            raise OSError("a worker was killed, perhaps for want of memory") from None
         raise
 
 

@@ -10,8 +10,9 @@ from typing import Any
 
 from ..alignment.aligner import align_quietly, check_size
 from ..errors import InputError
-from ..formats.files import open_output
+from ..formats.outputs import open_output
 from ..formats.pair import Pair
+from ..formats.stored import read_json
 from ..text.rare_characters import mend_rare_characters
 from .filters import SPLITS, Exclusions, choose_split, fingerprint
 
@@ -78,11 +79,16 @@ def _aligned_pairs(passage: Pair, method: str, dropped: Counter[str]) -> Iterato
             dropped[f"{'ancient' if ancient else 'modern'} sentences without a partner"] += 1
 
 
-def align_shard(shard: Path, settings: Settings) -> dict[str, Any]:
-    """The shard's `rows`, what it `dropped` and how many it `mended`, from an earlier attempt if that got so far."""
+def read_aligned(shard: Path) -> dict[str, Any]:
+    """The shard's `rows`, what it `dropped` and how many it `mended`."""
+    return read_json(shard.with_suffix(".aligned"), dict, "run the command again")
+
+
+def align_shard(shard: Path, settings: Settings) -> None:
+    """Unless an earlier attempt got so far."""
     result_file = shard.with_suffix(".aligned")
     if result_file.exists():
-        return json.loads(result_file.read_bytes())
+        return
     rows: list[dict[str, Any]] = []
     dropped: Counter[str] = Counter()
     mended = 0
@@ -103,4 +109,3 @@ def align_shard(shard: Path, settings: Settings) -> dict[str, Any]:
     result = {"rows": rows, "dropped": dropped, "mended": mended}
     with open_output(result_file) as file:
         file.write(json.dumps(result, ensure_ascii=False))
-    return result

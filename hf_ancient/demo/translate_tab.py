@@ -2,10 +2,10 @@
 
 import gradio as gr
 
+from ..backends.attention import attention
 from ..errors import InputError
 from ..translation.api import map_lines
-from ..translation.attention import attention
-from ..translation.records import TranslatedSentence
+from ..translation.results import TranslatedSentence
 from ..translation.translator import Translator, split_lines
 from .limits import MAX_TRANSLATED, MODEL_QUEUE, checked_text, showing_errors
 from .views import attention_view, translation_view
@@ -33,7 +33,8 @@ def add_translate_tab(translator: Translator) -> None:
             if number is None or not 1 <= number <= len(sentences):
                 raise InputError("请先翻译，再选句子序号。Translate first, then give a sentence's number.")
             sentence = sentences[int(number) - 1]
-            return attention_view(attention(translator, sentence.source, sentence.translation, to))
+            target = translator.target_language(to)
+            return attention_view(attention(translator.backend, sentence.source, sentence.translation, target))
 
     choices = [(_DIRECTIONS.get(code, f"→ {code}"), code) for code in translator.directions]
     with gr.Tab("翻译 Translate"):

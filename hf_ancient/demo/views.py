@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from ..alignment.beads import Bead
+from ..backends.attention import Attention
 from ..formats.escaping import markup_text
 from ..formats.review_page import marked_sides, status
-from ..translation.attention import Attention
-from ..translation.records import FLAGS, TranslatedSentence
+from ..translation.results import FLAGS, TranslatedSentence
 
 MAX_ROWS = 300
 STYLE = """
@@ -39,6 +39,8 @@ _FLAG_NAMES = {
     "loop": "重复已截断 loop stopped",
     "too_short": "译文过短 too short",
     "untranslated": "未译出 untranslated",
+    "cut_off": "回复被截断 cut off",
+    "refused": "模型拒答 refused",
     "date_kept": "干支未换算 date left alone",
     "punctuated": "已补标点 punctuation added",
     "not_chinese": "非中文 not Chinese",

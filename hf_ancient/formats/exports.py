@@ -10,7 +10,7 @@ from .. import __version__
 from ..alignment.beads import Bead
 from ..errors import InputError
 from .escaping import json_line, markup_text, spreadsheet_cell
-from .files import open_output, replacing
+from .outputs import open_output, replacing
 from .review_page import write_review_page
 
 

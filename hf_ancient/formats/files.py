@@ -1,13 +1,12 @@
-"""Opening users' files, and writing results whole or not at all."""
+"""Opening users' files."""
 
 import bz2
 import codecs
 import gzip
 import lzma
-import os
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
@@ -70,37 +69,3 @@ def read_lines(path: Path, encoding: str) -> Iterator[str]:
     with open_text(path, encoding, newline="\n") as file:
         for line in file:
             yield line.removesuffix("\r\n").removesuffix("\n")
-
-
-def check_output(output: Path, inputs: Iterable[Path]) -> None:
-    if output.is_dir():
-        raise InputError(f"{output}: this is a folder; give -o a file name")
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise InputError(f"{output}: this is also an input, and would be lost; choose another -o")
-    if not output.parent.is_dir():
-        raise InputError(f"{output}: the folder {output.parent} doesn't exist; create it or choose another -o")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a temporary path that takes the place of `path` only if the block succeeds."""
-    if path.exists() and not path.is_file():  # A pipe or a device can't be replaced.
-        yield path
-        return
-    path = path.resolve()
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        yield partial
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-@contextmanager
-def open_output(path: Path | None) -> Iterator[TextIO]:
-    """UTF-8 text to `path`, or to standard output."""
-    if path is None:
-        yield sys.stdout
-        return
-    with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
-        yield file

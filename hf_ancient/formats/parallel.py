@@ -1,4 +1,4 @@
-"""Sentence pairs, from a corpus, from files of records, or from two files with a sentence a line."""
+"""Sentence pairs, from a corpus, from the Hub, from files of records, or from two files with a sentence a line."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,8 +9,9 @@ from pathlib import Path
 from ..errors import InputError
 from ..text.languages import ANCIENT, MODERN, language_code
 from .files import format_suffix, read_lines
+from .hub_data import HubDataset, is_hub_name
 from .pair import Pair
-from .records import RECORD_SUFFIXES, field_choices, read_records
+from .records import RECORD_SUFFIXES, field_choices, pairs_of_records, read_records
 from .sgml import SGML_SUFFIXES, read_sgml
 
 _LANGUAGE = re.compile(f"[a-z]{{2}}|{ANCIENT}")
@@ -23,6 +24,7 @@ class ParallelData:
     Attributes:
         source, target: Field names, where they aren't the languages' own.
         given_languages: Those of the first and second side, if the user or a model has said.
+        config: Which part of a dataset on the Hub.
     """
 
     paths: Sequence[Path]
@@ -30,9 +32,14 @@ class ParallelData:
     target: str | None = None
     given_languages: Sequence[str] | None = None
     encoding: str = "utf-8"
+    config: str | None = None
 
     def __post_init__(self) -> None:
-        for path in self.paths:
+        is_remote = len(self.paths) == 1 and is_hub_name(self.paths[0])
+        self._hub = HubDataset(self.paths[0].as_posix(), self.config) if is_remote else None
+        if self.config and not is_remote:
+            raise InputError(f"{self}: only a dataset on the Hub, given as OWNER/NAME, has configs; leave out --config")
+        for path in [] if is_remote else self.paths:
             if not path.exists():
                 raise InputError(f"{path}: there is no such file or folder; check the path")
 
@@ -41,7 +48,7 @@ class ParallelData:
 
     @property
     def _is_line_files(self) -> bool:
-        return not any(path.is_dir() or format_suffix(path) in RECORD_SUFFIXES for path in self.paths)
+        return not self._hub and not any(path.is_dir() or format_suffix(path) in RECORD_SUFFIXES for path in self.paths)
 
     @property
     def languages(self) -> tuple[str, str]:
@@ -50,6 +57,10 @@ class ParallelData:
         if self._is_line_files and len(self.paths) == 2:
             names = [path.name.lower().removesuffix(".sgm").removesuffix(".txt").split(".")[-1] for path in self.paths]
             names = names if all("." in path.stem or path.suffix != ".txt" for path in self.paths) else ["", ""]
+        if self._hub and not any(names) and len(own := self._hub.languages()) == 2:
+            # The order of a `translation` column says nothing, so Chinese is ancient first, as everywhere.
+            names = list(self.given_languages) if set(self.given_languages or ()) == set(own) else list(own)
+            names = [ANCIENT, MODERN] if set(own) == {ANCIENT, MODERN} else names
         codes = [language_code(name) for name in names]
         are_codes = all(map(_LANGUAGE.fullmatch, codes)) and codes[0] != codes[1]
         if are_codes and set(codes) == set(self.given_languages or codes):
@@ -58,10 +69,12 @@ class ParallelData:
         return first, second
 
     def splits(self) -> set[str]:
+        if self._hub:
+            return self._hub.splits()
         return {file.name.split("-")[0] for path in self.paths for file in path.glob("data/*-*.parquet")}
 
     def read(self, split: str, languages: Sequence[str] | None = None) -> Iterator[Pair]:
-        """Complete pairs, turned if need be so that their sides are in `languages`. Only corpora have splits."""
+        """Complete pairs, turned if need be so that their sides are in `languages`. Files have no splits."""
         turn = languages is not None and tuple(languages) == self.languages[::-1]
         for pair in self.read_all(split):
             source, target = pair.source.strip(), pair.target.strip()
@@ -74,6 +87,9 @@ class ParallelData:
             yield from self._line_pairs()
             return
         fields = field_choices(self.source, self.target, self.languages)
+        if self._hub:
+            yield from pairs_of_records(self._hub.rows(split), fields, self.paths[0])
+            return
         for path in self.paths:
             for file in _split_files(path, _SPLIT_NAMES.get(split, split)) if path.is_dir() else [path]:
                 yield from read_records(file, fields, self.encoding)
@@ -115,7 +131,5 @@ def _split_files(corpus: Path, split: str) -> list[Path]:
         return files
     present = sorted({file.name.split("-")[0] for file in corpus.glob("data/*-*.parquet")})
     if present:
-        raise InputError(
-            f"{corpus}: there is no {split} split, only {', '.join(present)}; give other data or, to evaluate, --split"
-        )
+        raise InputError(f"{corpus}: there is no {split} split, only {', '.join(present)}; give other data or --split")
     raise InputError(f"{corpus}: this folder is no corpus; give one that `corpus` wrote, or files of pairs")

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from types import SimpleNamespace
@@ -17,6 +17,8 @@ from .pair import Pair
 from .tables import field_key, read_table
 
 RECORD_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".parquet")
+MAX_DEPTH = 100
+_NESTING = {"start_array": 1, "start_map": 1, "end_array": -1, "end_map": -1}
 _DOCUMENT_FIELDS = ("document", "id", "chapter", "title")
 
 FieldChoices = Sequence[tuple[str, str]]
@@ -35,9 +37,13 @@ def field_choices(source: str | None, target: str | None, languages: Sequence[st
 
 def read_records(path: Path, fields: FieldChoices, encoding: str = "utf-8") -> Iterator[Pair]:
     """A side that is missing or blank comes back as ""."""
+    return pairs_of_records(_raw_records(path, fields, encoding), fields, path)
+
+
+def pairs_of_records(records: Iterable[Any], fields: FieldChoices, path: Path) -> Iterator[Pair]:
     names: dict[str, None] = {}
     complete = False
-    for number, raw in enumerate(_raw_records(path, fields, encoding), 1):
+    for number, raw in enumerate(records, 1):
         if not isinstance(raw, dict):
             raise InputError(f"{path}, record {number}: this is no object with named fields; write each as {{…}}")
         record = {field_key(name): value for name, value in raw.items()}
@@ -51,6 +57,7 @@ def read_records(path: Path, fields: FieldChoices, encoding: str = "utf-8") -> I
         document = next((str(record[name]) for name in _DOCUMENT_FIELDS if record.get(name) not in (None, "")), "")
         origin, genre = (str(record.get(name) or "").strip() for name in ("origin", "genre"))
         terms = tuple(map(str, record["terms"])) if isinstance(record.get("terms"), list) else ()
+        _check_characters("".join([*names, document, origin, genre, *terms]), f"{path}, record {number}")
         yield Pair(source, target, document.strip(), origin, _chance(record), genre.lower(), terms)
     if not names:
         raise InputError(f"{path}: the file holds no records; give one with text in it")
@@ -68,11 +75,15 @@ def _text(value: Any, place: str) -> str:
         raise InputError(f"{place}: this is neither text nor a list of texts; name another field")
     if not isinstance(value, str) or value.isspace():
         return ""
+    _check_characters(value, place)
+    return value
+
+
+def _check_characters(text: str, place: str) -> None:
     try:
-        value.encode()
+        text.encode()
     except UnicodeEncodeError as error:
         raise InputError(f"{place}: half of a surrogate pair is no character; correct the \\u escape") from error
-    return value
 
 
 def _chance(record: dict[str, Any]) -> float | None:
@@ -113,7 +124,7 @@ def _json_records(path: Path, fields: FieldChoices, encoding: str) -> Iterator[A
             if start.lstrip().startswith("["):
                 pieces = chain([start], iter(lambda: file.read(65536), ""))
                 stream = SimpleNamespace(read=lambda size: next(pieces, "").encode() if size else b"")
-                yield from ijson.items(stream, "item", use_float=True)
+                yield from ijson.items(ijson.parse(_shallow(ijson.basic_parse(stream, use_float=True), path)), "item")
                 return
             lines = enumerate(chain(_split_lines(start + file.readline()), file), 1)
             for number, line in lines:
@@ -121,9 +132,19 @@ def _json_records(path: Path, fields: FieldChoices, encoding: str) -> Iterator[A
                     line += "".join(rest for _, rest in lines)
                 if line.strip(" \t\r\n\ufeff\x1a"):
                     yield from _unwrap(_parse(line, path, number), fields)
-        except ijson.JSONError as error:
+        except (ijson.JSONError, UnicodeEncodeError) as error:
             cause = re.split(r"\n|\\n", str(error))[0].removeprefix("b'")
             raise InputError(f"{path}: the JSON is broken or cut short ({cause}); mend or export it again") from error
+
+
+def _shallow(events: Iterable[tuple[str, Any]], path: Path) -> Iterator[tuple[str, Any]]:
+    """ijson keeps the path to each level, so its memory grows with the square of the depth."""
+    depth = 0
+    for event in events:
+        depth += _NESTING.get(event[0], 0)
+        if depth > MAX_DEPTH:
+            raise InputError(f"{path}: the JSON is nested over {MAX_DEPTH} deep; give a list of flat records")
+        yield event
 
 
 def _split_lines(text: str) -> Iterator[str]:

@@ -3,7 +3,6 @@
 from typing import Any
 
 import evaluate
-import sacrebleu
 
 from hf_ancient.metrics import text_pairs
 
@@ -15,10 +14,9 @@ class Bleu(evaluate.Metric):
     def _compute(  # type: ignore[override]
         self,
         predictions: list[str],
-        references: list[str],
+        references: text_pairs.References,
         tokenize: str | None = None,
         lowercase: bool = False,
     ) -> dict[str, Any]:
-        tokenize = tokenize or ("zh" if text_pairs.is_chinese(references) else "13a")
-        metric = sacrebleu.BLEU(tokenize=tokenize, lowercase=lowercase)
+        metric = text_pairs.bleu_for(references, tokenize, lowercase)
         return text_pairs.sacrebleu_result(metric, predictions, references)

@@ -48,8 +48,9 @@ class CharacTer(evaluate.Metric):
     def _info(self) -> evaluate.MetricInfo:
         return text_pairs.text_metric_info(__doc__)
 
-    def _compute(self, predictions: list[str], references: list[str]) -> dict[str, Any]:  # type: ignore[override]
+    def _compute(self, predictions: list[str], references: text_pairs.References) -> dict[str, Any]:  # type: ignore[override]
+        rows = zip(predictions, text_pairs.as_lists(references), strict=True)
         return {
-            "score": fmean(map(sentence_score, predictions, references)),
+            "score": fmean(min(sentence_score(prediction, one) for one in several) for prediction, several in rows),
             "signature": "case:mixed|tok:space|cap:1",
         }

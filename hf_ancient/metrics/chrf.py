@@ -13,7 +13,7 @@ class Chrf(evaluate.Metric):
         return text_pairs.text_metric_info(__doc__)
 
     def _compute(  # type: ignore[override]
-        self, predictions: list[str], references: list[str]
+        self, predictions: list[str], references: text_pairs.References
     ) -> dict[str, Any]:
         metric = sacrebleu.CHRF()
         return text_pairs.sacrebleu_result(metric, predictions, references)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-import sacrebleu
 from sacrebleu.significance import PairedTest
 
 from ..formats.pair import Pair
@@ -12,7 +11,7 @@ from .bleu import Bleu
 from .character import CharacTer
 from .chrf import Chrf
 from .ter import Ter
-from .text_pairs import is_chinese
+from .text_pairs import bleu_for, is_chinese
 
 METRICS: dict[str, tuple[Any, dict[str, Any]]] = {
     "bleu": (Bleu, {}),
@@ -42,7 +41,7 @@ def compare(pairs: Sequence[Pair], systems: Sequence[System], by: str | None = N
     chinese = is_chinese(references)
     # The others measure words and letter case.
     metrics = ["bleu", "chrf"] if chinese else list(METRICS)
-    bleu = sacrebleu.BLEU(tokenize="zh" if chinese else "13a")
+    bleu = bleu_for(references)
     groups = _groups(pairs, by)
 
     signatures, rows = {}, []

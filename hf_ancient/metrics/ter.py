@@ -13,7 +13,7 @@ class Ter(evaluate.Metric):
         return text_pairs.text_metric_info(__doc__)
 
     def _compute(  # type: ignore[override]
-        self, predictions: list[str], references: list[str]
+        self, predictions: list[str], references: text_pairs.References
     ) -> dict[str, Any]:
         chinese = text_pairs.is_chinese(references)
         metric = sacrebleu.TER(normalized=chinese, asian_support=chinese)

@@ -1,28 +1,48 @@
 """What the metrics over translations and their references share."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
 import datasets
 import evaluate
+import sacrebleu
 
+from ..errors import InputError
 from ..text.script import has_han
+
+References = Sequence[str | Sequence[str]]
 
 
 def text_metric_info(description: str) -> evaluate.MetricInfo:
+    """Each prediction has one reference, or a list of them."""
     text = datasets.Value("string")
-    return evaluate.MetricInfo(
-        description=description,
-        citation="",
-        features=datasets.Features({"predictions": text, "references": text}),
-    )
+    forms = [datasets.Features({"predictions": text, "references": form}) for form in (datasets.List(text), text)]
+    return evaluate.MetricInfo(description=description, citation="", features=forms)
 
 
-def is_chinese(references: Sequence[str]) -> bool:
-    return 2 * sum(map(has_han, references)) > len(references)
+def as_lists(references: References) -> list[list[str]]:
+    lists = [[reference] if isinstance(reference, str) else list(reference) for reference in references]
+    if not all(lists):
+        raise InputError("a prediction has no reference; give each one or more")
+    return lists
 
 
-def sacrebleu_result(metric: Any, predictions: Sequence[str], references: Sequence[str]) -> dict[str, Any]:
-    result = metric.corpus_score(list(predictions), [list(references)])
+def is_chinese(references: References) -> bool:
+    return 2 * sum(has_han(some[0]) for some in as_lists(references)) > len(references)
+
+
+def bleu_for(references: References, tokenize: str | None = None, lowercase: bool = False) -> sacrebleu.BLEU:
+    return sacrebleu.BLEU(tokenize=tokenize or ("zh" if is_chinese(references) else "13a"), lowercase=lowercase)
+
+
+def bleu_score(outputs: Sequence[str], references: Sequence[str]) -> Any:
+    """With its `score` and length `ratio`."""
+    return bleu_for(references).corpus_score(list(outputs), [list(references)])
+
+
+def sacrebleu_result(metric: Any, predictions: Sequence[str], references: References) -> dict[str, Any]:
+    # sacreBLEU takes None where a prediction has fewer references than the others.
+    result = metric.corpus_score(list(predictions), list(zip_longest(*as_lists(references))))
     extra = {"length_ratio": result.ratio} if hasattr(result, "ratio") else {}
     return {"score": result.score, "signature": str(metric.get_signature()), **extra}

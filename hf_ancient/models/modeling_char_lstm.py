@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 from transformers import initialization as init
+from transformers.modeling_layers import GradientCheckpointingLayer
 
 from .configuration_char_lstm import CharLstmConfig
 from .modeling_translator import DecoderCache, SourceEncoder, TranslatorModel
@@ -34,16 +35,29 @@ class Alphabet(nn.Module):
         slots[self.token_ids] = torch.arange(self.size - 1)
         return slots
 
+    def cover(self, vocab_size: int) -> list[int]:
+        if vocab_size <= max(self.token_ids):
+            raise ValueError(f"the alphabet has token {max(self.token_ids)}, so the vocabulary can't be {vocab_size}")
+        self.slots = F.pad(self.slots, (0, vocab_size - len(self.slots)), value=self.size - 1)
+        return self.token_ids
+
     def forward(self, ids: Tensor, dtype: torch.dtype) -> Tensor:
         slots = self.slots[ids]
         return F.one_hot(slots, self.size).to(dtype) if self.learnt is None else self.learnt(slots)
+
+
+class Lstm(GradientCheckpointingLayer, nn.LSTM):
+    """An LSTM that can be run again for the backward pass."""
+
+    def __init__(self, width: int, config: CharLstmConfig) -> None:
+        nn.LSTM.__init__(self, width, config.hidden_size, config.num_layers, batch_first=True)
 
 
 class CharLstmEncoder(SourceEncoder):
     def __init__(self, config: CharLstmConfig) -> None:
         super().__init__()
         self.embedding = Alphabet(config, config.source_alphabet)
-        self.lstm = nn.LSTM(self.embedding.width, config.hidden_size, config.num_layers, batch_first=True)
+        self.lstm = Lstm(self.embedding.width, config)
 
     def encode(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         # Runs from one row's end to the next. On a CPU, a packed sequence's backward pass takes quadratic time.
@@ -62,12 +76,13 @@ class CharLstmEncoder(SourceEncoder):
 
 class CharLstmForConditionalGeneration(TranslatorModel):
     config: CharLstmConfig
+    supports_gradient_checkpointing = True
 
     def __init__(self, config: CharLstmConfig) -> None:
         super().__init__(config)
         self.encoder = CharLstmEncoder(config)
         self.alphabet = Alphabet(config, config.target_alphabet)
-        self.lstm = nn.LSTM(self.alphabet.width, config.hidden_size, config.num_layers, batch_first=True)
+        self.lstm = Lstm(self.alphabet.width, config)
         self.dense = nn.Linear(config.hidden_size, self.alphabet.size - 1)
         self.post_init()
 
@@ -75,6 +90,15 @@ class CharLstmForConditionalGeneration(TranslatorModel):
         super()._init_weights(module)
         if isinstance(module, Alphabet):
             init.copy_(module.slots, module.initial_slots())
+
+    def resize_token_embeddings(self, new_num_tokens: int | None = None, *arguments: Any, **keywords: Any) -> nn.Module:
+        """The alphabets stay as they are, so new tokens are read as unknown and never written."""
+        size = new_num_tokens or self.config.vocab_size
+        self.config.source_alphabet, self.config.target_alphabet = (
+            alphabet.cover(size) for alphabet in (self.get_input_embeddings(), self.alphabet)
+        )
+        self.config.vocab_size = size
+        return self.get_input_embeddings()
 
     def decode(self, ids: Tensor, source: Any, cache: DecoderCache) -> Prediction:
         state = cache.per_beam.get("state", source.final_state)  # (batch, 2, layers, hidden)

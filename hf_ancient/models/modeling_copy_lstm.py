@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+from transformers.modeling_layers import GradientCheckpointingLayer
 
 from .configuration_copy_lstm import CopyLstmConfig
 from .modeling_translator import DecoderCache, SourceEncoder, TranslatorModel
@@ -30,7 +31,7 @@ class CopyLstmEncoder(SourceEncoder):
         return states, hidden.transpose(0, 1).flatten(1)
 
 
-class AdditiveAttention(nn.Module):
+class AdditiveAttention(GradientCheckpointingLayer):
     """Equations 6 to 8."""
 
     def __init__(self, config: CopyLstmConfig) -> None:
@@ -61,6 +62,7 @@ class AdditiveAttention(nn.Module):
 
 class CopyLstmForConditionalGeneration(TranslatorModel):
     config: CopyLstmConfig
+    supports_gradient_checkpointing = True
 
     def __init__(self, config: CopyLstmConfig) -> None:
         super().__init__(config)
@@ -76,6 +78,11 @@ class CopyLstmForConditionalGeneration(TranslatorModel):
         if config.punctuation_marks:
             self.punctuation = nn.Linear(2 * size, 1 + len(config.punctuation_marks))
         self.post_init()
+
+    def set_input_embeddings(self, table: Any) -> None:
+        self.encoder.embedding = table
+        added = table.num_embeddings - len(self.generator_bias)
+        self.generator_bias = nn.Parameter(nn.functional.pad(self.generator_bias.detach(), (0, added)))
 
     def decode(self, ids: Tensor, source: Any, cache: DecoderCache) -> Prediction:
         encoded = source.last_hidden_state

@@ -35,6 +35,7 @@ class CopyTransformerEncoder(SourceEncoder):
 class CopyTransformerForConditionalGeneration(TranslatorModel):
     config: CopyTransformerConfig
     POINTER_SIZE = 128
+    supports_gradient_checkpointing = True
 
     def __init__(self, config: CopyTransformerConfig) -> None:
         super().__init__(config)
@@ -54,7 +55,14 @@ class CopyTransformerForConditionalGeneration(TranslatorModel):
             self.punctuation = nn.Linear(size, 1 + len(config.punctuation_marks))
         self.post_init()
 
+    def set_input_embeddings(self, table: Any) -> None:
+        """New tokens can be copied. To be generated they would have to lie below `generator_size`."""
+        self.encoder.embedding = table
+        self.generator_bias = nn.Parameter(self.generator_bias[: table.num_embeddings].detach())
+        self.config.generator_size = len(self.generator_bias)
+
     def decode(self, ids: Tensor, source: Any, cache: DecoderCache) -> Prediction:
+        """`source` has a row for each of `ids`, or one for each equal run of them, as for a sentence's beams."""
         shared, state = cache.per_source, cache.per_beam
         if not shared:
             shared.update(self._project_source(source.last_hidden_state), traced_ids=source.source_ids)
@@ -67,8 +75,13 @@ class CopyTransformerForConditionalGeneration(TranslatorModel):
         states = embedded + self.previous_token * torch.cat([earlier, embedded[:, :-1]], 1)
         features = None
         if self.config.position_feedback:
-            origin, features = trace_copies(ids, shared["traced_ids"], source.source_mask, state)
-            states = states + origin.to(states.dtype) @ shared["feedback"]
+            sources = len(source.source_ids)
+            traced = (
+                each.repeat_interleave(len(ids) // sources, 0) for each in (shared["traced_ids"], source.source_mask)
+            )
+            origin, features = trace_copies(ids, next(traced), next(traced), state)
+            origin, features = (each.reshape(sources, -1, *each.shape[2:]) for each in (origin, features))
+            states = states + (origin.to(states.dtype) @ shared["feedback"]).view_as(states)
 
         angles = rotary_angles(cache.length, ids.shape[1], self.encoder.head_size, ids.device)
         for index, layer in enumerate(self.layers):
@@ -78,17 +91,19 @@ class CopyTransformerForConditionalGeneration(TranslatorModel):
 
     def _project_source(self, encoded: Tensor) -> dict[str, Tensor]:
         layers: Any = self.layers
-        projected = {f"layer{index}": layer.cross_memory(encoded).contiguous() for index, layer in enumerate(layers)}
+        projected = {f"layer{index}": layer.remember(encoded) for index, layer in enumerate(layers)}
         projected["pointer"] = self.pointer_key(encoded)
         if self.config.position_feedback:
             projected["feedback"] = self.feedback(encoded)
         return projected
 
     def _predict(self, states: Tensor, source: Any, keys: Tensor, features: Tensor | None) -> Prediction:
-        pointing = (self.pointer_query(states) @ keys.transpose(1, 2)).float() * self.POINTER_SIZE**-0.5
+        queries = self.pointer_query(states).view(len(keys), -1, self.POINTER_SIZE)
+        pointing = (queries @ keys.transpose(1, 2)).float() * self.POINTER_SIZE**-0.5
         if features is not None:
             pointing = pointing + self.pointer_bias(features)[:, 0]
         attention = (pointing + MASKED * ~source.source_mask[:, None]).softmax(-1)
-        context = attention.to(states.dtype) @ source.last_hidden_state
+        context = (attention.to(states.dtype) @ source.last_hidden_state).view_as(states)
+        attention = attention.view(*states.shape[:2], -1)
         scores = F.linear(states, self.encoder.embedding.weight[: len(self.generator_bias)], self.generator_bias)
         return self.pointer(scores, attention, states, context)

@@ -9,9 +9,13 @@ from torch.nn import functional as F
 from transformers import GenerationMixin, PreTrainedModel
 from transformers import initialization as init
 from transformers.utils import ModelOutput
+from transformers.utils.versions import require_version
 
 from .configuration_translator import TranslatorConfig
 from .pointer import Prediction
+
+# A copy of this code on the Hub meets any release. Older ones drop `cache` and write garbage with no error.
+require_version("transformers>=5.24", "This model needs it; upgrade with: pip install -U transformers")
 
 IGNORED = -100
 DEFAULT_MAX_LENGTH = 512
@@ -100,6 +104,11 @@ class TranslatorModel(PreTrainedModel, GenerationMixin):
 
     def get_input_embeddings(self) -> nn.Module:
         return self.encoder.embedding
+
+    def enable_input_require_grads(self) -> None:
+        """Checkpointing that isn't reentrant needs none, and a one-hot input can have none."""
+        if isinstance(self.get_input_embeddings(), nn.Embedding):
+            super().enable_input_require_grads()
 
     def direction_options(self, language: str) -> dict[str, Any]:
         """What `generate()` needs to write `language`: its start token, and any search settings tuned for it."""

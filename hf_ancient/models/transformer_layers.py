@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
+from transformers.modeling_layers import GradientCheckpointingLayer
 
 from .configuration_copy_transformer import CopyTransformerConfig
 from .position_feedback import FEATURE_COUNT
@@ -28,20 +29,16 @@ def rotate(heads: Tensor, angles: Tensor) -> Tensor:
 
 def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
     """From (batch, heads, length, head_size) each to (batch, query_len, hidden)."""
+    if query.device.type == "cuda":  # On a CPU the fused kernel is no faster for sentences, and can't learn a bias.
+        fused = F.scaled_dot_product_attention(query, key, value, bias.to(query.dtype))
+        return fused.transpose(1, 2).flatten(2)
     scores = (query @ key.transpose(-1, -2)) * query.shape[-1] ** -0.5 + bias
     return (scores.softmax(-1).to(value.dtype) @ value).transpose(1, 2).flatten(2)
 
 
-class HeadProjection(nn.Linear):
-    """Projects to `parts` tensors of (batch, heads, length, head_size) in one product."""
-
-    def __init__(self, config: CopyTransformerConfig, parts: int) -> None:
-        super().__init__(config.hidden_size, parts * config.hidden_size, bias=False)
-        self.parts = parts
-        self.heads = config.num_attention_heads
-
-    def forward(self, input: Tensor) -> Tensor:
-        return super().forward(input).unflatten(-1, (self.parts, self.heads, -1)).permute(2, 0, 3, 1, 4)
+def split_heads(projected: Tensor, parts: int, heads: int) -> Tensor:
+    """From (batch, length, parts * hidden) to (parts, batch, heads, length, head_size)."""
+    return projected.unflatten(-1, (parts, heads, -1)).permute(2, 0, 3, 1, 4)
 
 
 class FeedbackBias(nn.Module):
@@ -76,14 +73,15 @@ class FeedForward(nn.Module):
         return states + self.dropout(self.narrow(inner * inner))
 
 
-class EncoderLayer(nn.Module):
+class EncoderLayer(GradientCheckpointingLayer):
     def __init__(self, config: CopyTransformerConfig) -> None:
         super().__init__()
         self.norm = nn.RMSNorm(config.hidden_size, NORM_EPSILON)
         # Words are mostly one or two characters, so each character is first mixed with its neighbours.
         self.left = nn.Parameter(torch.zeros(config.hidden_size))
         self.right = nn.Parameter(torch.zeros(config.hidden_size))
-        self.projection = HeadProjection(config, 3)
+        self.heads = config.num_attention_heads
+        self.projection = nn.Linear(config.hidden_size, 3 * config.hidden_size, bias=False)
         self.output = nn.Linear(config.hidden_size, config.hidden_size, bias=False)
         self.dropout = nn.Dropout(config.dropout)
         self.feed_forward = FeedForward(config, config.encoder_ffn_size)
@@ -92,25 +90,29 @@ class EncoderLayer(nn.Module):
         normed = self.norm(states) * mask[:, :, None]
         padded = F.pad(normed, (0, 0, 1, 1))
         states = states + self.left * padded[:, :-2] + self.right * padded[:, 2:]
-        query, key, value = self.projection(normed)
+        query, key, value = split_heads(self.projection(normed), 3, self.heads)
         mixed = attend(rotate(query, angles), rotate(key, angles), value, MASKED * ~mask[:, None, None])
         return self.feed_forward(states + self.dropout(self.output(mixed)))
 
 
-class DecoderLayer(nn.Module):
+class DecoderLayer(GradientCheckpointingLayer):
     def __init__(self, config: CopyTransformerConfig) -> None:
         super().__init__()
         size = config.hidden_size
         self.norm = nn.RMSNorm(size, NORM_EPSILON)
-        self.projection = HeadProjection(config, 3)
+        self.heads = config.num_attention_heads
+        self.projection = nn.Linear(size, 3 * size, bias=False)
         self.output = nn.Linear(size, size, bias=False)
         self.cross_norm = nn.RMSNorm(size, NORM_EPSILON)
-        self.cross_query = HeadProjection(config, 1)
-        self.cross_memory = HeadProjection(config, 2)
+        self.cross_query = nn.Linear(size, size, bias=False)
+        self.cross_memory = nn.Linear(size, 2 * size, bias=False)
         self.cross_bias = FeedbackBias(config.num_attention_heads) if config.position_feedback else None
         self.cross_output = nn.Linear(size, size, bias=False)
         self.dropout = nn.Dropout(config.dropout)
         self.feed_forward = FeedForward(config, config.decoder_ffn_size)
+
+    def remember(self, encoded: Tensor) -> Tensor:
+        return split_heads(self.cross_memory(encoded), 2, self.heads).transpose(0, 1).contiguous()
 
     def forward(
         self,
@@ -124,10 +126,11 @@ class DecoderLayer(nn.Module):
         """
         Args:
             past: (batch, 2, heads, decoded_len, head_size), earlier keys and values. Returned extended.
-            memory: (2, batch, heads, source_len, head_size), from `cross_memory`.
-            mask: (batch, source_len), true at real tokens.
+            memory: (sources, 2, heads, source_len, head_size), from `remember`. A source may have several rows.
+            mask: (sources, source_len), true at real tokens.
+            features: (sources, its rows * target_len, source_len, FEATURE_COUNT).
         """
-        query, key, value = self.projection(self.norm(states))
+        query, key, value = split_heads(self.projection(self.norm(states)), 3, self.heads)
         key = rotate(key, angles)
         known = torch.stack([key, value], 1)
         if past is not None:
@@ -140,5 +143,7 @@ class DecoderLayer(nn.Module):
         bias = MASKED * ~mask[:, None, None]
         if self.cross_bias is not None:
             bias = bias + self.cross_bias(features)
-        mixed = attend(self.cross_query(self.cross_norm(states))[0], memory[0], memory[1], bias)
+        by_source = self.cross_norm(states).reshape(len(memory), -1, states.shape[-1])
+        (query,) = split_heads(self.cross_query(by_source), 1, self.heads)
+        mixed = attend(query, memory[:, 0], memory[:, 1], bias).view_as(states)
         return self.feed_forward(states + self.dropout(self.cross_output(mixed))), known

@@ -5,6 +5,25 @@ from collections.abc import Iterable
 ANCIENT = "lzh"
 MODERN = "zh"
 _NAMES = {"ancient": ANCIENT, "modern": MODERN}
+_ENGLISH_NAMES = {
+    ANCIENT: "Classical Chinese",
+    MODERN: "Chinese",
+    "de": "German",
+    "en": "English",
+    "es": "Spanish",
+    "fi": "Finnish",
+    "fr": "French",
+    "it": "Italian",
+    "ja": "Japanese",
+    "ko": "Korean",
+    "ro": "Romanian",
+    "ru": "Russian",
+}
+
+
+def language_name(code: str) -> str:
+    """For a prompt. Users can give any other language by its name."""
+    return _ENGLISH_NAMES.get(code, code.title() if len(code) > 3 else code)
 
 
 def language_code(name: str) -> str:

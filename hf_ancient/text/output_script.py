@@ -13,6 +13,10 @@ _STRAY_TRADITIONAL = "於後爲為餘馀兒"
 # Surnames and the like, which conversion to Traditional would take for 於, 範, 鹹 and so on.
 _BOTH_SCRIPTS = re.compile("[于范咸涂朴丑]|(?<![十百千万月年岁日有其之无])余")
 
+# The converter knows modern Chinese. In classical, these are "I", "say", "all", "league" and "offend". Only those
+# that were copied from the source are 餘, 雲, 鹹, 裡 or 幹.
+_CLASSICAL_WORDS = re.compile("(?<![十百千万月年岁日有其之无])余|[云咸里干]")
+
 
 @cache
 def _script_signs() -> dict[str, int]:
@@ -30,20 +34,25 @@ def traditional_lead(text: str) -> int:
 def _converter() -> Any:
     from opencc import OpenCC
 
-    return OpenCC("s2t")
+    # Plain s2t has the dictionaries' 爲, 喫 and 纔, where people write 為, 吃 and 才.
+    return OpenCC("s2tw")
 
 
 def _to_traditional(text: str) -> str:
     converted = re.sub("[\u4e00-\u9fff]+", lambda run: _converter().convert(run[0]), text)
-    # OpenCC's 爲 is the dictionaries' form, and 為 is what people write.
-    return converted.replace("爲", "為").replace("衆", "眾") if len(converted) == len(text) else text
+    return converted if len(converted) == len(text) else text
 
 
-def write_in_script(output: str, source: str, source_is_traditional: bool, traditional: bool) -> str:
+def write_in_script(
+    output: str, source: str, source_is_traditional: bool, traditional: bool, classical: bool = False
+) -> str:
     """`output` is Simplified. What it copied from `source` gets the user's own form back, so names survive."""
     if not traditional and (source_is_traditional or source == fold(source)):
         return output
     characters = list(_to_traditional(output) if traditional else output)
+    for word in _CLASSICAL_WORDS.finditer(output) if traditional and classical else ():
+        if source_is_traditional or word[0] not in source:
+            characters[word.start()] = word[0]
     for old, new in _copied_positions(source, output):
         if traditional and not source_is_traditional:
             keep = _BOTH_SCRIPTS.match(source, old) is not None

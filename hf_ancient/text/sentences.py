@@ -16,14 +16,15 @@ BRACKETED = (
 LINE = re.compile(r"[^\r\n]+")
 _CLOSERS = "”’」』）)】〕》"
 _STOP = f"[。！？!?｡]|(?<=[{HAN}])[.．](?![.．0-9A-Za-z])|…(?=[”」])"
+# Atomic groups, as Python before 3.11.5 can loop for ever on a possessive quantifier after a group.
 _SENTENCE = re.compile(
-    rf"""\s*+(?:
+    rf"""(?>\s*)(?:
         # A remark in brackets that stands between sentences
         (?!{NOTE_MARK}) (?=.[^)）\]］】〕]{{0,200}}?[。！？：]) {BRACKETED}
     |
-        (?: [^。！？!?｡.．…(（\[［【〔《\r\n]++ | {BRACKETED} | 《[^《》\r\n]{{0,40}}》 | (?!{_STOP})[^\r\n] )*+
-        (?: (?:{_STOP}) (?: [。！？!?｡…] | \s*+[{_CLOSERS}] | {NOTE_MARK} )*+ )?
-    )\s*+""",
+        (?>(?: (?>[^。！？!?｡.．…(（\[［【〔《\r\n]+) | {BRACKETED} | 《[^《》\r\n]{{0,40}}》 | (?!{_STOP})[^\r\n] )*)
+        (?: (?:{_STOP}) (?>(?: [。！？!?｡…] | (?>\s*)[{_CLOSERS}] | {NOTE_MARK} )*) )?
+    )(?>\s*)""",
     re.VERBOSE,
 )
 _CONTINUED_LINE = re.compile(r"(?:[，、；,;]|[曰云说說道问問答言][：:])[ \t]*(\r\n?|\n)(?=[ \t\u3000]*\S)")

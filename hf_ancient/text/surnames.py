@@ -22,6 +22,8 @@ _COMPOUND = (
     "司空 叱列 夫蒙 朱邪 "
 )
 COMPOUND = _COMPOUND.split()
+# These begin hardly any ordinary word.
+ONLY_SURNAMES = {*"李刘杨郭曹邓萧冯彭潘袁吕蒋沈姜卢汪崔姚韦阎薛郝邵裴窦桓庾荀苻褚郗翟霍", *COMPOUND}
 SURNAME = re.compile("|".join([*COMPOUND, f"[{SINGLE}]"]))
 
 

@@ -6,8 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from transformers import TrainerCallback
+
+from .run_folder import saving_failed
 
 FILE_NAME = "average.safetensors"
 
@@ -37,7 +40,10 @@ class WeightAverage(TrainerCallback):
         if control.should_save and args.should_save:
             folder = Path(args.output_dir, f"checkpoint-{state.global_step}")
             folder.mkdir(exist_ok=True)
-            save_file(self.averages, folder / FILE_NAME)
+            try:
+                save_file(self.averages, folder / FILE_NAME)
+            except SafetensorError as error:
+                raise saving_failed(args.output_dir, error) from error
 
     @contextmanager
     def applied(self) -> Iterator[None]:

@@ -22,8 +22,7 @@ class Budget(TrainerCallback, ExportableState):
     def state(self) -> dict[str, float]:
         return {"seconds": self.seconds, "core_seconds": self.core_seconds}
 
-    def restore(self, trainer_state: dict[str, Any]) -> None:
-        saved = trainer_state["stateful_callbacks"][type(self).__name__]
+    def restore(self, saved: dict[str, float]) -> None:
         self.seconds, self.core_seconds = saved["seconds"], saved["core_seconds"]
 
     def spent(self, step: int) -> float:

@@ -6,15 +6,16 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rapidfuzz.distance import LCSseq
 
+from ..dates.sexagenary import converted_days, restore_days
 from ..formats.pair import Pair
+from ..text.modern_words import is_ordinary_word
 from ..text.names import NameTracker, mentions
 from ..text.punctuation import strip_marks, widen_marks
 from ..text.rare_characters import is_garbled, mend_rare_characters
 from ..text.script import fold
-from ..text.sexagenary import converted_days, restore_days
-from ..text.surnames import given_name
+from ..text.surnames import COMMON, given_name
 from ..text.terms import RENDERED_AS, TERM_END
-from .grounding import Ungrounded, ground, is_ordinary_word
+from .grounding import Ungrounded, ground
 
 # Raise it with any change to what cleaning makes of a pair: a run that is resumed then says so.
 CLEANING_VERSION = 2
@@ -62,7 +63,8 @@ def _people(pairs: Sequence[tuple[str, str]], terms: Sequence[Mapping[str, float
             for surname, given, _, features in mentions(ancient)
             if surname + given in modern and tracker.odds(features) > _LIKELY_NAME_ODDS
         )
-    return {name for name in names if not is_ordinary_word(name)}
+    # Two characters are too little to go on after a surname such as 向 or 任.
+    return {name for name in names if (len(name) > 2 or name[0] in COMMON) and not is_ordinary_word(name)}
 
 
 def _restore_surnames(modern: str, chances: Mapping[str, float], people: set[str]) -> str:

@@ -8,12 +8,11 @@ import re
 from collections.abc import Collection, Sequence
 from functools import cache
 
-import rjieba
-
-from ..text.calendar import eras
+from ..dates.calendar import eras
+from ..text.modern_words import is_surname_at, word_starts
 from ..text.overlap import shared_positions
 from ..text.sentences import BRACKETED
-from ..text.surnames import COMMON, COMPOUND, SURNAME, given_name
+from ..text.surnames import COMMON, ONLY_SURNAMES, SURNAME, given_name
 
 _NUMERAL = "[元一二三四五六七八九十]{1,3}"
 _MONTH = re.compile("(?<![一二三四五六七八九十])(闰?)(正|十[一二]?|[一二三四五六七八九])月")
@@ -56,8 +55,6 @@ _OPENERS = (
     "乃遂又及因既以即时后初寻俄迁拜除授转历累卒薨还至从为使令与召闻见有不无未皆复自每尝少性年曰言请遣率引入出进退"
     "起改加封赐擢徙补坐会于在居将欲命问答对谓笑叹惧怒喜大乞求上奏疏举登中好善能博幼早父母祖兄弟"
 )
-_ONLY_SURNAMES = {*"李刘杨徐朱郭曹邓萧冯彭潘袁董吕蒋杜沈姜卢汪崔姚韦阎薛郝邵裴窦桓庾荀苻褚郗翟霍耿", *COMPOUND}
-_TITLE_ENDINGS = tuple("王帝后公侯伯祖宗妃氏国州县郡军水山城")
 # The master of 子曰 needs no other sentence.
 _KNOWN_TO_ALL = ("孔子", "孔丘", "孟子", "孟轲")
 
@@ -159,23 +156,9 @@ def _ground_places(ancient: str, modern: str) -> str:
     modern = _PERIOD.sub(lambda name: name[2] if name[2] in ancient and name[1] not in ancient else name[0], modern)
     for place in _PLACE.finditer(modern):
         name = place[place.lastindex or 0]
-        if not any(character in ancient for character in name) and _starts_word(modern, place.start()):
+        if not any(character in ancient for character in name) and place.start() in word_starts(modern):
             raise Ungrounded("a place")
     return modern
-
-
-def is_ordinary_word(name: str) -> bool:
-    """成功 and 黄河 look like a surname and a given name, and so do titles and places."""
-    words = rjieba.tag(name, False)
-    return name.endswith(_TITLE_ENDINGS) or (len(words) == 1 and not words[0][1].startswith("nr"))
-
-
-def _words(text: str) -> dict[int, str]:
-    return {start: word for word, start, _ in rjieba.tokenize(text, hmm=False)}
-
-
-def _starts_word(text: str, offset: int) -> bool:
-    return offset in _words(text)
 
 
 def _ground_people(ancient: str, modern: str, people: Collection[str], seen: str) -> str:
@@ -207,18 +190,16 @@ def _ground_surnames(ancient: str, modern: str, families: Collection[str], seen:
     added = [
         surname
         for surname in SURNAME.finditer(modern)
-        if (surname[0] in families and surname[0] in COMMON) or surname[0] in _ONLY_SURNAMES
+        if (surname[0] in families and surname[0] in COMMON) or surname[0] in ONLY_SURNAMES
         if (following := modern[surname.end() : surname.end() + 1]).isalpha() and following in ancient
         if surname[0] + following not in seen and surname[0] + following not in _KNOWN_TO_ALL
     ]
     if not added:
         return modern
-    words, copied = _words(modern), {new for _, new in shared_positions(ancient, modern)}
+    words, copied = word_starts(modern), {new for _, new in shared_positions(ancient, modern)}
     for surname in reversed(added):
-        word = surname[0] if surname[0] in COMPOUND else words.get(surname.start())
-        if word is None or surname.start() in copied or surname.end() not in copied:
-            continue
-        if word == surname[0] or (len(word) > len(surname[0]) and rjieba.tag(word)[0][1].startswith("nr")):
+        is_added = surname.start() not in copied and surname.end() in copied
+        if is_added and is_surname_at(surname.start(), surname[0], words):
             if modern[surname.end()] in "后妃氏公侯王":
                 raise Ungrounded("a person")
             modern = modern[: surname.start()] + modern[surname.end() :]

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, distributed, nn
 
-from ..translation.hardware import has_fast_bf16
+from ..backends.hardware import fast_dtype, has_fast_bf16
 from .recipes import Recipe
 
 
@@ -82,4 +82,6 @@ def build_optimizer(model: nn.Module, recipe: Recipe) -> torch.optim.Optimizer:
         {"params": matrices, "muon": True, "weight_decay": recipe.weight_decay},
         {"params": others, "weight_decay": 0.0},
     ]
-    return MuonWithAdam(groups, recipe.learning_rate, betas=(0.9, 0.98), fused=True)
+    # A fused optimiser is trusted to skip a float16 step that overflowed, and Muon's part wouldn't.
+    is_scaled = fast_dtype(next(model.parameters()).device) == torch.float16
+    return MuonWithAdam(groups, recipe.learning_rate, betas=(0.9, 0.98), fused=not is_scaled)

@@ -1,19 +1,25 @@
 """From what the user asked for to a run: languages, directions, recipe and dev pairs."""
 
+import logging
+import os
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from huggingface_hub import snapshot_download
 
+from ..backends.hardware import choose_device
+from ..backends.loading import load_checkpoint, locate
 from ..errors import InputError
+from ..formats.outputs import owning_folder
 from ..formats.pair import Pair
 from ..formats.parallel import ParallelData
 from ..models.configuration_translator import TranslatorConfig
 from ..text.languages import ANCIENT, MODERN, is_classical_pair
-from ..translation.loading import load_checkpoint, locate
+from .arguments import check_trackers
 from .recipes import choose_recipe
 from .run import Run, train
 from .run_folder import RunFolder
@@ -21,10 +27,23 @@ from .tasks import MAX_DEV_PAIRS
 
 # Lower than for training from scratch, which would wash out what the model knows.
 FINE_TUNING = {"learning_rate": 3e-4, "warmup_steps": 10, "cooldown": 0.5}
+logger = logging.getLogger(__name__)
 
 
-def plan_and_train(
+def plan_and_train(data: ParallelData, output: Path, device: str | None, **request: Any) -> None:
+    chosen = choose_device(device)
+    if chosen.index:
+        raise InputError(f"`train` takes the first GPU; to use another, set CUDA_VISIBLE_DEVICES={chosen.index}")
+    check_trackers(request["report_to"])
+    # Under torchrun, one process holds the folder for all.
+    with owning_folder(output) if os.environ.get("RANK", "0") == "0" else nullcontext():
+        RunFolder(output, request["resume"])
+        _plan_and_train(data, output=output, device=chosen, **request)
+
+
+def _plan_and_train(
     data: ParallelData,
+    split: str,
     dev_paths: Sequence[Path] | None,
     architecture: str | None,
     to: str | None,
@@ -33,7 +52,6 @@ def plan_and_train(
     overrides: dict[str, Any],
     **settings: Any,
 ) -> None:
-    RunFolder(settings["output"], settings["resume"])
     base = config = None
     if start_from:
         base, config = _base_model(start_from, architecture)
@@ -55,13 +73,19 @@ def plan_and_train(
     both_ways = is_classical_pair(languages) and architecture != "char-lstm"
     directions = [to] if to else config.directions if config else languages[::-1] if both_ways else languages[1:]
 
-    pairs: Iterable[Pair] = data.read("train", languages)
-    if dev_paths or "validation" in data.splits():
-        dev = list(replace(data, paths=dev_paths or data.paths).read("validation", languages))
+    pairs: Iterable[Pair] = data.read(split, languages)
+    if dev_paths:
+        config_name = data.config if list(dev_paths) == list(data.paths) else None
+        dev = list(replace(data, paths=dev_paths, config=config_name).read("validation", languages))
+    elif "validation" in data.splits() and "validation" not in split:
+        dev = list(data.read("validation", languages))
     else:
         dev = []
         pairs = _hold_out(pairs, dev)
     recipe = choose_recipe(architecture, preset, overrides)
+    changes = {name: value for name, value in recipe.model.items() if name in overrides or name == "dropout"}
+    if base and len(changes) < len(recipe.model):
+        logger.warning("%s keeps its own shape; the preset %s gives it only the other settings", start_from, preset)
     run = Run(
         architecture=architecture,
         recipe=recipe,
@@ -69,6 +93,8 @@ def plan_and_train(
         directions=directions,
         start_from=base,
         data_name=str(data),
+        config_changes=changes,
+        fit_batch=preset == "gpu" and "batch_tokens" not in overrides,
         **settings,
     )
     train(run, pairs, dev)

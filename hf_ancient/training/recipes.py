@@ -1,6 +1,6 @@
 """Named sets of training settings."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..errors import InputError
@@ -77,6 +77,8 @@ _PLAIN: dict[str, Any] = {
     "noise": False,
     "vocabulary": 20_000,
 }
+# For the `gpu` preset: weights, gradients, optimiser state and CUDA itself; and what the backward pass keeps.
+_GPU_FIXED_BYTES, _GPU_TOKEN_BYTES = 2 * 2**30, 500_000
 PRESETS = {
     "copy-transformer": {
         "default": Recipe(),
@@ -131,6 +133,13 @@ PRESETS = {
         ),
     },
 }
+
+
+def fit_to_card(recipe: Recipe, memory: int) -> Recipe:
+    """The `gpu` preset's step in smaller batches, until one fits in `memory` bytes with a fifth to spare."""
+    while recipe.batch_tokens > 1000 and _GPU_FIXED_BYTES + _GPU_TOKEN_BYTES * recipe.batch_tokens > 0.8 * memory:
+        recipe = replace(recipe, batch_tokens=recipe.batch_tokens // 2, batches_per_step=2 * recipe.batches_per_step)
+    return recipe
 
 
 def choose_recipe(architecture: str, preset: str, overrides: dict[str, Any]) -> Recipe:

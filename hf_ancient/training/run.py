@@ -4,20 +4,21 @@ import logging
 import math
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import torch
-from transformers import Seq2SeqTrainingArguments, set_seed
+from transformers import set_seed
 
+from ..backends.hardware import choose_device, gpu_memory, trade_memory_for_speed
+from ..backends.loading import load_checkpoint
 from ..errors import InputError
 from ..formats.pair import Pair
 from ..text.languages import is_classical_pair
 from ..text.terms import RENDERED_AS, TERM_END
-from ..translation.hardware import best_device, trade_memory_for_speed
-from ..translation.loading import load_checkpoint
+from .arguments import training_arguments
 from .averaging import WeightAverage
 from .batching import BatchStream
 from .budget import Budget
@@ -26,7 +27,7 @@ from .cleaning import TrainingPairs, select_pairs
 from .model_card import model_card
 from .new_model import borrow_embeddings, new_model
 from .optimizer import build_optimizer
-from .recipes import Recipe
+from .recipes import Recipe, fit_to_card
 from .run_folder import RunFolder, read_history
 from .tasks import dev_set, training_tasks
 from .trainer import TranslatorTrainer
@@ -44,6 +45,8 @@ class Run:
         languages: Those of the pairs' source and target; for Chinese, the ancient one first.
         directions: The languages to translate into.
         start_from: A checkpoint to fine-tune.
+        config_changes: Fields of that checkpoint's config to change.
+        fit_batch: Divide each batch until it fits the GPU.
         data_name: What to call the data in messages.
     """
 
@@ -61,6 +64,10 @@ class Run:
     compile: bool = False
     checkpoint_minutes: float = 10
     data_name: str = "the data"
+    device: torch.device = field(default_factory=choose_device)
+    report_to: Sequence[str] = ()
+    config_changes: dict[str, Any] = field(default_factory=dict)
+    fit_batch: bool = False
 
 
 def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
@@ -69,6 +76,10 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
     recipe = replace(
         run.recipe, noise=run.recipe.noise and classical, preprocess=run.recipe.preprocess and not classical
     )
+    if run.fit_batch and (memory := gpu_memory(run.device)):
+        recipe = fit_to_card(recipe, memory)
+    checkpoint = folder.last_checkpoint()
+    state = folder.check_checkpoint(checkpoint) if checkpoint else None
     data = select_pairs(pairs, recipe, classical)
     if not len(data.table):
         raise InputError(
@@ -77,7 +88,6 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
         )
     settings = _settings(run, data)
     folder.check_same_run(settings)
-    checkpoint = folder.last_checkpoint()
     history = read_history(run.start_from) if run.start_from else []
 
     set_seed(run.seed)
@@ -89,7 +99,9 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
     tasks = training_tasks(table, run.directions, model.config, tokenizer, recipe, run.seed)
     steps = run.max_steps or _steps_for_epochs(tasks, recipe)
     budget = Budget(recipe, steps, run.minutes, run.checkpoint_minutes)
-    arguments = _arguments(run, _ENDLESS if run.minutes else steps)
+    arguments = training_arguments(
+        run.output, recipe, _ENDLESS if run.minutes else steps, run.seed, run.device, run.report_to
+    )
     optimizer = build_optimizer(model.to(arguments.device), recipe)
     batches_per_step = arguments.gradient_accumulation_steps * arguments.world_size
     # Carry on through the data from where these weights left off.
@@ -117,9 +129,8 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
                 logger.info("mended: %s", data.mended)
             if not dev:
                 logger.info("there are too few pairs to hold any out; give --dev to see scores")
-    state = folder.trainer_state(checkpoint) if checkpoint else None
     if checkpoint and state:
-        budget.restore(state)
+        budget.restore(state["budget"])
         average.restore(checkpoint)
     if not state or budget.spent(state["global_step"]) < 1:
         trainer.train(resume_from_checkpoint=checkpoint and str(checkpoint))
@@ -151,7 +162,7 @@ def _settings(run: Run, data: TrainingPairs) -> dict[str, Any]:
 def _starting_point(run: Run, table: pa.Table, checkpoint: Path | None) -> tuple[Any, Any, pa.Table]:
     """The model, its tokenizer, and the pairs in the letter case that it reads."""
     if origin := checkpoint or run.start_from:
-        model, tokenizer = load_checkpoint(origin, **run.recipe.model)
+        model, tokenizer = load_checkpoint(origin, **{} if checkpoint else run.config_changes)
         for language in reversed(run.directions):
             model.set_direction(language)
         if not checkpoint:
@@ -190,32 +201,6 @@ def _compile_for_training(model: torch.nn.Module) -> None:
 def _steps_for_epochs(tasks: dict[Any, float], recipe: Recipe) -> int:
     main, share = next(iter(tasks.items()))
     return math.ceil(recipe.epochs * len(main.buckets) * sum(tasks.values()) / share / recipe.batches_per_step)
-
-
-def _arguments(run: Run, steps: int) -> Any:
-    device = best_device()
-    arguments = Seq2SeqTrainingArguments(
-        output_dir=str(run.output),
-        max_steps=steps,
-        per_device_train_batch_size=1,
-        train_sampling_strategy="sequential",
-        use_cpu=device.type == "cpu",
-        seed=run.seed,
-        logging_strategy="no",
-        logging_nan_inf_filter=False,
-        save_strategy="no",
-        save_total_limit=1,
-        remove_unused_columns=False,
-        dataloader_pin_memory=device.type == "cuda",
-        dataloader_num_workers=4 if device.type == "cuda" else 0,
-        ddp_find_unused_parameters=True,
-        disable_tqdm=True,
-        report_to="none",
-    )
-    # Several GPUs take one process each; within one process, only the first is used.
-    arguments._n_gpu = min(arguments.n_gpu, 1)
-    arguments.gradient_accumulation_steps = math.ceil(run.recipe.batches_per_step / arguments.world_size)
-    return arguments
 
 
 def _record(run: Run, data: TrainingPairs, state: dict[str, Any], budget: Budget, batches: int) -> dict[str, Any]:

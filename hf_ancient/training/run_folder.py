@@ -3,40 +3,44 @@
 import json
 import logging
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import torch
+from safetensors import safe_open
+
 from ..errors import InputError
+from ..formats.outputs import LOCK_NAME, move_into
+from ..formats.stored import opening, read_json, write_json
 
 SETTINGS_NAME = "run.json"
 HISTORY_NAME = "training_history.json"
+_STATE_NAME = "trainer_state.json"
+# What NumPy's random state is pickled with.
+_NUMPY_STATE: list[Any] = [np.ndarray, np.dtype, np.dtypes.UInt32DType, np.empty(0).__reduce__()[0]]
 logger = logging.getLogger(__name__)
 
 
 def read_history(model_folder: Path) -> list[dict[str, Any]]:
     """One record for each run that these weights have been through."""
-    path = model_folder / HISTORY_NAME
-    return json.loads(path.read_text(encoding="utf-8")) if path.is_file() else []
+    path, remedy = model_folder / HISTORY_NAME, "restore it, or delete it to go on without the record"
+    history = read_json(path, list, remedy) if path.is_file() else []
+    with opening(path, remedy):
+        return [run | {"steps": int(run["steps"]), "batches": int(run["batches"])} for run in history]
 
 
-def write_json(path: Path, value: Any) -> None:
-    partial = path.with_suffix(".partial")
-    partial.write_text(json.dumps(value, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
-    partial.replace(path)
-
-
-@contextmanager
-def saving(folder: Path | str) -> Iterator[None]:
+def saving_failed(folder: Path | str, error: Exception) -> InputError:
     """torch, safetensors and tokenizers each report a full disk by an exception of their own."""
+    cause = str(error).split("\n")[0]
+    return InputError(f"{folder}: saving failed ({cause}); free some space and run the same command again")
+
+
+def _is_json(path: Path) -> bool:
     try:
-        yield
-    except Exception as error:
-        cause = str(error).split("\n")[0]
-        raise InputError(
-            f"{folder}: saving failed ({cause}); free some space and run the same command again"
-        ) from error
+        return bool(json.loads(path.read_bytes()))
+    except (FileNotFoundError, ValueError, RecursionError):
+        return False
 
 
 class RunFolder:
@@ -52,7 +56,7 @@ class RunFolder:
                 )
         elif resume:
             raise InputError(f"{path}: there is no run to resume here; leave out --resume")
-        elif any(entry.suffix != ".partial" for entry in path.glob("*")):
+        elif any(entry.suffix != ".partial" and entry.name != LOCK_NAME for entry in path.glob("*")):
             raise InputError(f"{path}: this folder isn't empty and holds no run to carry on; choose another -o")
 
     def check_same_run(self, settings: dict[str, Any]) -> None:
@@ -62,12 +66,12 @@ class RunFolder:
                     f"{self.path}: its checkpoint is gone; train into another folder with --from {self.path}"
                 )
             return
-        earlier = json.loads((self.path / SETTINGS_NAME).read_text(encoding="utf-8"))
+        earlier = read_json(self.path / SETTINGS_NAME, dict, self._remedy())
         # A setting that the run's release didn't have can't have changed.
         changed = [name for name, value in settings.items() if earlier.get(name, value) != value]
         if settings["cleaning"] and earlier.get("cleaning") != settings["cleaning"]:
             changed = [name for name in changed if name not in ("data", "cleaning")]
-            if earlier["data"] != settings["data"] and not changed:
+            if earlier.get("data") != settings["data"] and not changed:
                 logger.warning(
                     "%s: this release cleans pairs in another way than the one that started the run, so it goes on "
                     "with the pairs as they are cleaned now, and can't check that the data is the same",
@@ -79,26 +83,41 @@ class RunFolder:
                 f"that, or train into another folder with --from {self.last_checkpoint() or self.path}"
             )
 
+    def _remedy(self) -> str:
+        return f"restore it, or go on from the weights: train into another folder with --from {self.last_checkpoint()}"
+
+    def check_checkpoint(self, checkpoint: Path) -> dict[str, Any]:
+        """Open all that carrying on needs, as the trainer would not say which file failed, and return its state."""
+        for path in {checkpoint / "optimizer.pt", checkpoint / "scheduler.pt", *checkpoint.glob("*.pt*")}:
+            with opening(path, self._remedy()), torch.serialization.safe_globals(_NUMPY_STATE):
+                torch.load(path, "cpu", weights_only=True, mmap=True)
+        for path in checkpoint.glob("*.safetensors"):
+            with opening(path, self._remedy()), safe_open(path, "pt"):
+                pass
+        path = checkpoint / _STATE_NAME
+        state = read_json(path, dict, self._remedy())
+        with opening(path, self._remedy()):
+            return state | {"global_step": int(state["global_step"]), "budget": state["stateful_callbacks"]["Budget"]}
+
     def begin(self, settings: dict[str, Any]) -> None:
         self.path.mkdir(parents=True, exist_ok=True)
         write_json(self.path / SETTINGS_NAME, settings)
         for folder in self._checkpoints():
-            if self.trainer_state(folder) is None:
+            if not _is_json(folder / _STATE_NAME):
                 shutil.rmtree(folder)
 
     def _checkpoints(self) -> list[Path]:
-        return sorted(self.path.glob("checkpoint-[0-9]*"), key=lambda folder: int(folder.name.split("-")[1]))
-
-    @staticmethod
-    def trainer_state(checkpoint: Path) -> dict[str, Any] | None:
-        """The trainer writes its state last, so a checkpoint without a readable one was cut short."""
-        try:
-            return json.loads((checkpoint / "trainer_state.json").read_text(encoding="utf-8"))
-        except (FileNotFoundError, json.JSONDecodeError):
-            return None
+        numbered = (folder for folder in self.path.glob("checkpoint-*") if folder.name.split("-", 1)[1].isdecimal())
+        return sorted(numbered, key=lambda folder: int(folder.name.split("-")[1]))
 
     def last_checkpoint(self) -> Path | None:
-        return next((folder for folder in reversed(self._checkpoints()) if self.trainer_state(folder)), None)
+        """The trainer writes its state last, so a checkpoint without a whole one was cut short.
+
+        A lone checkpoint with a broken state is another matter. It is all the work there is, and is reported.
+        """
+        started = [folder for folder in self._checkpoints() if (folder / _STATE_NAME).is_file()]
+        whole = [folder for folder in started if _is_json(folder / _STATE_NAME)]
+        return next(reversed(whole or started), None)
 
     def finished_at(self) -> int | None:
         """The step of the final model, if there is one."""
@@ -108,11 +127,12 @@ class RunFolder:
     def finish(self, model: Any, tokenizer: Any, history: list[dict[str, Any]], card: str) -> None:
         """The history moves in last, and so marks the model as whole."""
         staging = self.path / "final.partial"
-        with saving(self.path):
+        shutil.rmtree(staging, ignore_errors=True)
+        try:
             model.save_pretrained(staging)
             tokenizer.save_pretrained(staging)
+        except Exception as error:
+            raise saving_failed(self.path, error) from error
         write_json(staging / HISTORY_NAME, history)
         (staging / "README.md").write_text(card, encoding="utf-8")
-        for file in sorted(staging.iterdir(), key=lambda file: (file.name == HISTORY_NAME, file.name == "config.json")):
-            file.replace(self.path / file.name)
-        staging.rmdir()
+        move_into(staging, self.path, last=HISTORY_NAME)

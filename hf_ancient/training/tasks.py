@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import torch
 
+from ..dates.sexagenary import has_converted_days
 from ..formats.pair import Pair
 from ..models.modeling_translator import IGNORED
 from ..text.languages import is_classical_pair
-from ..text.sexagenary import has_converted_days
 from .batching import Batch, PunctuationTask, TranslationTask
 from .classical_cleaning import VERSE
 from .cleaning import select_pairs

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..text.modern_words import is_ordinary_word
 from ..text.overlap import shared_positions
 from ..text.script import STAND_INS
 from ..text.surnames import COMMON, COMPOUND, given_name
 from ..text.terms import glossary_term
-from .grounding import is_ordinary_word
 from .noise import add_noise
 
 WITHHELD_SHARE = 0.12

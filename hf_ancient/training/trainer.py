@@ -2,26 +2,25 @@
 
 import json
 import logging
-import math
 from collections.abc import Sequence
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-import sacrebleu
 import torch
 from accelerate.utils import gather_object
 from transformers import PrinterCallback, Seq2SeqTrainer
 
+from ..backends.decoding import generate
+from ..backends.hardware import has_fast_bf16
 from ..errors import InputError
 from ..formats.pair import Pair
-from ..text.languages import ANCIENT, MODERN
-from ..translation.decoding import generate
-from ..translation.hardware import has_fast_bf16
+from ..metrics.text_pairs import bleu_score
 from .averaging import WeightAverage
 from .batching import Batch
 from .budget import Budget
-from .run_folder import saving
+from .run_folder import saving_failed
+from .safeguards import StopIfNotFinite
 from .tasks import DevSet, summed_loss
 
 LOG_NAME = "training_log.jsonl"
@@ -33,7 +32,7 @@ class TranslatorTrainer(Seq2SeqTrainer):
     """Each item of the training set is a whole batch."""
 
     def __init__(self, budget: Budget, average: WeightAverage, dev: DevSet, **arguments: Any) -> None:
-        super().__init__(callbacks=[budget, average], data_collator=itemgetter(0), **arguments)
+        super().__init__(callbacks=[budget, StopIfNotFinite(), average], data_collator=itemgetter(0), **arguments)
         self.remove_callback(PrinterCallback)
         self.budget, self.average, self.dev = budget, average, dev
         # Batches are of one size and some have no labels, so a step takes the mean of their mean losses.
@@ -42,29 +41,36 @@ class TranslatorTrainer(Seq2SeqTrainer):
     def compute_loss_context_manager(self) -> Any:
         # Not `bf16=True`, which would cover decoding too, where every step has new shapes to compile.
         device = self.args.device
+        if self.args.fp16:  # The trainer does this itself, as it must also scale the loss.
+            return super().compute_loss_context_manager()
         return torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bf16(device))
 
     def floating_point_ops(self, inputs: Any) -> int:
         return 0  # The stock estimate counts the parameters again for every batch.
 
-    def _clip_grad_norm(self, model: Any) -> Any:
-        # A loss that isn't finite shows here in every process at once, before it can reach the weights.
-        norm = super()._clip_grad_norm(model)
-        if not math.isfinite(norm):
-            raise InputError(
-                f"{self.args.output_dir}: the loss is not finite at step {self.state.global_step + 1}, so training "
-                "stopped and saved nothing more; train into another folder with a lower --set learning_rate"
-            )
-        return norm
+    def train(self, *arguments: Any, **keywords: Any) -> Any:
+        try:
+            return super().train(*arguments, **keywords)
+        except InputError:
+            raise
+        except Exception as error:
+            if self.control.should_save and not self.control.should_evaluate:
+                raise saving_failed(self.args.output_dir, error) from error
+            if isinstance(error, torch.OutOfMemoryError):
+                raise InputError(
+                    f"{self.args.device} is out of memory; --set a smaller batch_tokens, and more batches_per_step"
+                ) from error
+            raise
 
     def evaluate(self, *arguments: Any, **keywords: Any) -> dict[str, float]:
         self.model.eval()
         with self.average.applied():
             report = {language: self._score(language, pairs) for language, pairs in self.dev.pairs.items() if pairs}
             losses = {f"eval_{name}_loss": self._loss(batches) for name, batches in self.dev.batches.items()}
-        self.log({"dev": report, **losses})
-        self.control.should_evaluate = False
-        return losses | {f"eval_{language}_bleu": scores["bleu"] for language, scores in report.items()}
+        metrics = losses | {f"eval_{language}_bleu": scores["bleu"] for language, scores in report.items()}
+        self.log({"dev": report, **metrics})
+        self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
+        return metrics
 
     def _loss(self, batches: Sequence[Batch]) -> float:
         with self.accelerator.split_between_processes(list(batches)) as share:
@@ -80,43 +86,31 @@ class TranslatorTrainer(Seq2SeqTrainer):
         with self.accelerator.split_between_processes(sources) as share:
             found = generate(self.model, self.processing_class, share, **options)
         outputs = gather_object([hypothesis.text for hypothesis in found])
-        bleu = sacrebleu.BLEU(tokenize="zh" if language in (ANCIENT, MODERN) else "13a", references=[references])
-        score = bleu.corpus_score(outputs, None)
+        score = bleu_score(outputs, references)
         return {
             "pairs": len(outputs),
             "bleu": round(score.score, 2),
-            "copy_bleu": round(bleu.corpus_score(sources, None).score, 2),
+            "copy_bleu": round(bleu_score(sources, references).score, 2),
             "length_ratio": round(score.ratio, 3),
             "samples": list(zip(sources[:_SAMPLES], outputs, strict=False)),
         }
-
-    def _save_checkpoint(self, model: Any, trial: Any) -> None:
-        if not all(torch.isfinite(weight).all() for weight in self.model.parameters()):
-            raise InputError(
-                f"{self.args.output_dir}: the weights are not finite, so they were not saved; "
-                "train into another folder with a lower --set learning_rate"
-            )
-        with saving(self.args.output_dir):
-            super()._save_checkpoint(model, trial)
 
     def log(self, logs: dict[str, Any], start_time: float | None = None) -> None:
         self.control.should_log = False
         if not logs.keys() & {"loss", "dev"}:
             return
         minutes, core_hours = self.budget.seconds / 60, self.budget.core_seconds / 3600
-        entry = {
-            "step": self.state.global_step,
-            "minutes": round(minutes, 2),
-            "core_hours": round(core_hours, 3),
-        }
-        self.state.log_history.append(entry | logs)
+        clocks = {"minutes": round(minutes, 2), "core_hours": round(core_hours, 3)}
+        # Trackers take numbers only, and the history takes the samples too.
+        super().log({name: value for name, value in (clocks | logs).items() if name != "dev"})
+        entry = self.state.log_history[-1] = {"step": self.state.global_step} | clocks | logs
         if not self.is_world_process_zero():
             return
         with Path(self.args.output_dir, LOG_NAME).open("a", encoding="utf-8") as log:
-            print(json.dumps(entry | logs, ensure_ascii=False), file=log)
+            print(json.dumps(entry, ensure_ascii=False), file=log)
         if "loss" in logs:
             logger.info("step %d, %.1f min: loss %.4f", self.state.global_step, minutes, logs["loss"])
-        if losses := {name[5:-5]: loss for name, loss in logs.items() if name.startswith("eval_")}:
+        if losses := {name[5:-5]: loss for name, loss in logs.items() if name.endswith("_loss")}:
             logger.info("dev loss: %s", ", ".join(f"{name} {loss:.4f}" for name, loss in losses.items()))
         for language, scores in logs.get("dev", {}).items():
             logger.info("dev BLEU to %s: %.2f (copying: %.2f)", language, scores["bleu"], scores["copy_bleu"])

@@ -1,6 +1,6 @@
 """Documents in and out. Importing this registers the `classical-translation` pipeline."""
 
+from ..backends.loading import SHIPPED_MODEL
 from . import pipeline
-from .loading import SHIPPED_MODEL
 
 __all__ = ["SHIPPED_MODEL", "pipeline"]

@@ -2,42 +2,69 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, overload
 
-from .hardware import best_device
-from .loading import load_checkpoint, locate
-from .records import TranslatedSentence
+from ..backends.choosing import local_backend, server_backend
+from ..backends.hardware import choose_device
+from ..backends.loading import load_checkpoint, locate
+from ..backends.prompts import read_template
+from ..errors import InputError
+from .results import TranslatedSentence
 from .translator import Line, Translator, split_lines
 
 ModelName = str | os.PathLike[str] | None
 
 
-def load_translator(model: ModelName = None, languages: Sequence[str] | None = None) -> Translator:
+def load_translator(
+    model: ModelName = None,
+    languages: Sequence[str] | None = None,
+    device: str | None = None,
+    server: str | None = None,
+    prompt: ModelName = None,
+) -> Translator:
+    template = None if prompt is None else read_template(Path(prompt))
+    if server is not None:
+        if not model:
+            raise InputError("a server must be told which of its models to use; give --model too")
+        return Translator(server_backend(os.fspath(model), server, languages, template))
+    chosen = choose_device(device)
     place = locate(model if model is None or isinstance(model, str) else Path(model))
     # A folder that has been trained further is another model.
     changed = max(file.stat().st_mtime_ns for file in place.glob("*.*")) if isinstance(place, Path) else 0
-    return _cached_translator(place.resolve() if isinstance(place, Path) else place, tuple(languages or ()), changed)
+    checkpoint = _cached_checkpoint(place.resolve() if isinstance(place, Path) else place, chosen, changed)
+    return _cached_translator(*checkpoint, tuple(languages or ()), template)
 
 
 @lru_cache(maxsize=2)
-def _cached_translator(place: Path | str, languages: tuple[str, ...], changed: int) -> Translator:
-    model, tokenizer = load_checkpoint(place)
-    return Translator(model.to(best_device()), tokenizer, languages)
+def _cached_checkpoint(place: Path | str, device: Any, changed: int) -> tuple[Any, Any]:
+    return load_checkpoint(place, device)
+
+
+@lru_cache(maxsize=2)
+def _cached_translator(model: Any, tokenizer: Any, languages: tuple[str, ...], template: str | None) -> Translator:
+    return Translator(local_backend(model, tokenizer, languages, template))
 
 
 def line_text(line: Line) -> str:
     return "".join(sentence.translation for sentence in line)
 
 
-def map_lines(text: str | Iterable[str], job: Callable[[list[list[str]]], Iterable[str]]) -> Any:
-    """Run `job` over the lines of a text or of several, and put its lines between the same line ends."""
-    texts = [text] if isinstance(text, str) else list(text)
+def as_texts(text: str | Iterable[str]) -> list[str]:
+    # A mapping would give its keys, and bytes their numbers.
+    is_many = isinstance(text, Iterable) and not isinstance(text, str | bytes | Mapping)
+    texts: list[Any] = list(text) if is_many else [text]
     for item in texts:
         if not isinstance(item, str):
             raise TypeError(f"expected a string or a list of strings, and found {type(item).__name__}")
+    return texts
+
+
+def map_lines(text: str | Iterable[str], job: Callable[[list[list[str]]], Iterable[str]]) -> Any:
+    """Run `job` over the lines of a text or of several, and put its lines between the same line ends."""
+    texts = as_texts(text)
     results = iter(list(job([split_lines(item) for item in texts])))
     joined = ["".join(next(results) + end for end in [*re.findall("\r?\n", item), ""]) for item in texts]
     return joined[0] if isinstance(text, str) else joined
@@ -61,6 +88,9 @@ def translate(  # type: ignore[misc]
     script: str = "auto",
     beams: int | None = None,
     languages: Sequence[str] | None = None,
+    device: str | None = None,
+    server: str | None = None,
+    prompt: ModelName = None,
 ) -> str | list[str]:
     """Translate a text of any length, line for line, or each of a list of texts.
 
@@ -72,8 +102,11 @@ def translate(  # type: ignore[misc]
         script: "simplified" or "traditional". The default follows the input.
         beams: The width of the search; 1 is fastest.
         languages: The source and target language of a checkpoint that doesn't record them.
+        device: "cuda", "mps" or "cpu". The default is the first of these that is here.
+        server: The address of an OpenAI-compatible server, ending in /v1. `model` is then a name that it knows.
+        prompt: A file with the prompt for a chat model, with {text} where the sentence goes.
     """
-    translator = load_translator(model, languages)
+    translator = load_translator(model, languages, device, server, prompt)
     return translate_with(translator, text, to=to, year=year, dates=dates, script=script, beams=beams)
 
 
@@ -87,22 +120,29 @@ def translate_document(
     script: str = "auto",
     beams: int | None = None,
     languages: Sequence[str] | None = None,
+    device: str | None = None,
+    server: str | None = None,
+    prompt: ModelName = None,
 ) -> list[TranslatedSentence]:
     """Like `translate`, but return one record a sentence, with its confidence, flags and dates."""
-    lines = load_translator(model, languages).translate_documents(
+    if not isinstance(text, str):
+        raise TypeError(f"expected a string, and found {type(text).__name__}")
+    lines = load_translator(model, languages, device, server, prompt).translate_documents(
         [split_lines(text)], to=to, year=year, dates=dates, script=script, beams=beams, scored=True
     )
     return [sentence for line in lines for sentence in line]
 
 
 @overload
-def punctuate(text: str, *, model: ModelName = None) -> str: ...  # type: ignore[overload-overlap]
+def punctuate(text: str, *, model: ModelName = None, device: str | None = None) -> str: ...  # type: ignore[overload-overlap]
 @overload
-def punctuate(text: Iterable[str], *, model: ModelName = None) -> list[str]: ...
-def punctuate(text: str | Iterable[str], *, model: ModelName = None) -> str | list[str]:
+def punctuate(text: Iterable[str], *, model: ModelName = None, device: str | None = None) -> list[str]: ...
+def punctuate(text: str | Iterable[str], *, model: ModelName = None, device: str | None = None) -> str | list[str]:
     """Add punctuation to classical text that lacks it, and change nothing else."""
 
     def job(documents: list[list[str]]) -> Iterator[str]:
-        return load_translator(model).punctuate_lines(line for document in documents for line in document)
+        return load_translator(model, device=device).punctuate_lines(
+            line for document in documents for line in document
+        )
 
     return map_lines(text, job)

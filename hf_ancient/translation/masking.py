@@ -53,7 +53,7 @@ class Masker:
         term = fold(term)
         for stand_in, text in hidden.items():
             term = term.replace(fold(text), stand_in)
-        return None if self._foreign.search(_STAND_IN.sub("", term)) else term
+        return None if self._active and self._foreign.search(_STAND_IN.sub("", term)) else term
 
 
 def unmask(masked: str, output: str, hidden: dict[str, str]) -> str:

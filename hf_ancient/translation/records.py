@@ -1,33 +1,5 @@
-"""What a translation says about each sentence."""
+"""Where release 0.1.0 had these."""
 
-from dataclasses import dataclass
+from .results import FLAGS, TranslatedSentence
 
-from ..text.dates import Date
-
-FLAGS = {
-    "loop": "the model began to repeat itself and was stopped",
-    "too_short": "the translation is far shorter than such a sentence's should be",
-    "untranslated": "the model wrote nothing, so the source stands",
-    "date_kept": "a 干支 day had no single answer and was left alone",
-    "punctuated": "the source lacked punctuation, and the model's own was used",
-    "not_chinese": "there is no Chinese to translate",
-}
-
-
-@dataclass(frozen=True)
-class TranslatedSentence:
-    """
-    Attributes:
-        source: The user's own text. A line's sources join to that line, and so do its translations.
-        confidence: The model's mean probability for the characters it wrote; None where it didn't run.
-        flags: What to check; see `FLAGS`.
-        dates: The 干支 days in the sentence.
-        line: The line's number, from 1.
-    """
-
-    source: str
-    translation: str
-    confidence: float | None
-    flags: tuple[str, ...]
-    dates: tuple[Date, ...]
-    line: int
+__all__ = ["FLAGS", "TranslatedSentence"]

@@ -1,12 +1,14 @@
 """Mending a model's output where the source shows what must be in it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from ..text.dates import Date
+from ..dates.sexagenary import DAY_NAME, GANZHI, restore_days, write_day
+from ..dates.tracking import Date
+from ..text.loops import stop_loops
 from ..text.overlap import corresponding_offset
 from ..text.punctuation import MARKS
-from ..text.sexagenary import GANZHI, restore_days, write_day
 
 _PAIRED_MARKS = ("“”", "‘’", "《》")
 _TRAILING_QUOTES = "”’"
@@ -68,11 +70,23 @@ def put_back(source: str, output: str, offset: int, text: str) -> str:
 def keep_days(source: str, output: str) -> str:
     """Undo any day number that the model made up for a 干支, and bring back any 干支 that it dropped."""
     output = restore_days(source, output) or output
-    for name in GANZHI.finditer(source):
+    for name in DAY_NAME.finditer(source):
         if name[0] not in output:
             pause = "，" if name.start() == 0 and source[2:3] == "，" else ""
             output = put_back(source, output, name.start(), name[0] + pause)
     return output
+
+
+class Repair(NamedTuple):
+    """`apply` takes the source and the output. A change that the reader should know of has a `flag`."""
+
+    apply: Callable[[str, str], str]
+    flag: str | None = None
+    for_any_language: bool = False
+
+
+# In order. benchmarks/repairs.py measures what each gains, and how many correct translations it spoils.
+REPAIRS = (Repair(stop_loops, "loop", True), Repair(keep_days), Repair(match_ending), Repair(match_quotes))
 
 
 def write_days(output: str, dates: Sequence[Date]) -> str:

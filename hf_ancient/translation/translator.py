@@ -1,29 +1,29 @@
-"""Documents of any length through a model, line for line."""
+"""Documents of any length through any backend, line for line."""
 
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from numbers import Integral
 from typing import Any
 
+from ..backends.base import Backend, Job
+from ..backends.punctuator import insert_marks
+from ..dates.tracking import DateTracker
 from ..errors import InputError
-from ..models.configuration_translator import TranslatorConfig
-from ..text.dates import DateTracker
 from ..text.languages import ANCIENT, MODERN, is_classical_pair, language_code
 from ..text.names import NameTracker
 from ..text.output_script import SCRIPTS
 from ..text.script import has_han
-from .decoding import generate
-from .loops import retry_loops
+from .finishing import Finisher
 from .masking import Masker
-from .punctuator import Punctuator, insert_marks
-from .readers import ChineseReader, LineReader
-from .records import TranslatedSentence
+from .repairs import REPAIRS, Repair
+from .results import TranslatedSentence
+from .segmenting import ChineseSegmenter, LineSegmenter
 from .sentence import Sentence
-from .surnames import drop_guessed_surnames
 
 # Lines are read so many characters at a time: enough to sort into even batches, and memory stays flat.
 _CHUNK_CHARACTERS = 50_000
-_CHUNK_LINES = 5000
 
 Line = list[TranslatedSentence]
 
@@ -47,20 +47,18 @@ def chunks(lines: Iterable[str], most_lines: int) -> Iterator[list[str]]:
 
 
 class Translator:
-    """A model with its tokenizer. It keeps no state between calls, so threads may share one."""
+    """document → segments → backend → repairs → checks → results. It keeps no state between calls."""
 
-    def __init__(self, model: Any, tokenizer: Any, languages: Sequence[str] | None = None) -> None:
-        """`languages`, source then target, are for checkpoints that don't record theirs."""
-        self.model, self.tokenizer = model, tokenizer
-        self.is_own = isinstance(model.config, TranslatorConfig)
-        given = [language_code(language) for language in languages or ()]
-        self.languages: list[str] = model.config.languages if self.is_own else given
-        self.directions: list[str] = model.config.directions if self.is_own else given[1:]
+    def __init__(self, backend: Backend, repairs: Sequence[Repair] = REPAIRS) -> None:
+        self.backend, self._repairs = backend, repairs
+        self.languages, self.directions = list(backend.traits.languages), list(backend.traits.directions)
         self.is_chinese = is_classical_pair(self.languages)
-        self._masker = Masker(tokenizer.get_vocab() if self.is_chinese else ())
-        self._reads_terms = bool(getattr(model.config, "term_token_ids", None))
-        self.can_punctuate = bool(getattr(model.config, "punctuation_marks", ""))
-        self._punctuator = Punctuator(model, tokenizer) if self.can_punctuate else None
+        self.can_punctuate = backend.traits.punctuator is not None
+        self._masker = Masker(backend.traits.vocabulary)
+
+    @cached_property
+    def _punctuator(self) -> Any:
+        return self.backend.traits.punctuator and self.backend.traits.punctuator()
 
     def target_language(self, to: str | None) -> str | None:
         if to is None:
@@ -72,9 +70,9 @@ class Translator:
         return language_code(to)
 
     def punctuate_lines(self, lines: Iterable[str], interactive: bool = False) -> Iterator[str]:
-        if self._punctuator is None:
+        if not self.can_punctuate:
             raise InputError("this model wasn't trained to punctuate; use the default one")
-        for chunk in chunks(lines, 1 if interactive else _CHUNK_LINES):
+        for chunk in chunks(lines, 1 if interactive else self.backend.traits.chunk_lines):
             yield from map(insert_marks, chunk, self._punctuator.find_marks(chunk))
 
     def translate_documents(
@@ -88,59 +86,60 @@ class Translator:
         scored: bool = False,
         interactive: bool = False,
         on_progress: Callable[[int], Any] | None = None,
+        source_stands: bool = True,
+        checked: bool = True,
     ) -> Iterator[Line]:
-        """Yield the sentences of each line of each document; none for a blank line. Dates and the script
-        are followed within a document."""
+        """Yield the sentences of each line of each document; none for a blank line.
+
+        Dates, names and the script are followed within a document. Without `source_stands`, what the model didn't
+        translate is left empty.
+        """
         for name, value, choices in (("dates", dates, ("resolve", "keep")), ("script", script, SCRIPTS)):
             if value not in choices:
                 raise InputError(f"{name} can't be {value!r}; choose from {', '.join(choices)}")
-        target = self.target_language(to)
-        options: dict[str, Any] = {"scored": scored, "on_progress": on_progress} | (
-            {"num_beams": beams} if beams else {}
-        )
-        if self.is_own:
-            options |= self.model.direction_options(target)
+        if beams is not None and (not isinstance(beams, Integral) or int(beams) < 0):
+            raise InputError(f"beams can't be {beams!r}; give a whole number of 1 or more")
+        job = Job(self.target_language(to), beams, scored, on_progress or (lambda count: None))
+        finisher = Finisher(job.target, self._repairs, source_stands, checked)
 
-        most_lines = 1 if interactive else _CHUNK_LINES
+        most_lines = 1 if interactive else self.backend.traits.chunk_lines
         waiting: list[list[Sentence]] = []
         size, any_text, any_chinese = 0, False, False
         for document in documents:
-            reader = self._reader(target, year, dates, script)
+            segmenter = self._segmenter(job.target, year, dates, script)
             for chunk in chunks(document, most_lines):
                 any_text = any_text or any(line.strip() for line in chunk)
                 any_chinese = any_chinese or any(map(has_han, chunk))
-                waiting += reader.read(chunk)
+                waiting += segmenter.read(chunk)
                 size += sum(map(len, chunk))
                 if size >= _CHUNK_CHARACTERS or len(waiting) >= most_lines:
-                    yield from self._translate(waiting, target, options)
+                    yield from self._translate(waiting, job, finisher)
                     waiting, size = [], 0
-        yield from self._translate(waiting, target, options)
+        yield from self._translate(waiting, job, finisher)
+        for step in job.when_done:
+            step()
         if self.is_chinese and any_text and not any_chinese:
             warnings.warn("there is no Chinese in the text, so it comes back unchanged", stacklevel=2)
 
-    def _reader(self, target: str | None, year: int | str | None, dates: str, script: str) -> LineReader:
+    def _segmenter(self, target: str | None, year: int | str | None, dates: str, script: str) -> LineSegmenter:
+        traits = self.backend.traits
         if not self.is_chinese:
-            return LineReader()
-        tracker = DateTracker(year)
+            return LineSegmenter(traits.piece_scale)
+        days = DateTracker(year)
         if target == ANCIENT:
-            return ChineseReader(MODERN, self._masker, script)
-        names = NameTracker() if self._reads_terms else None
-        days = tracker if dates == "resolve" else None
-        return ChineseReader(ANCIENT, self._masker, script, self._punctuator, days, names)
+            return ChineseSegmenter(MODERN, self._masker, script, traits.piece_scale)
+        return ChineseSegmenter(
+            ANCIENT,
+            self._masker,
+            script,
+            traits.piece_scale,
+            self._punctuator,
+            days if dates == "resolve" else None,
+            NameTracker() if traits.reads_terms else None,
+        )
 
-    def _translate(self, lines: list[list[Sentence]], target: str | None, options: dict[str, Any]) -> Iterator[Line]:
-        wanted = [piece.model_input for line in lines for sentence in line for piece in sentence.pieces if piece.masked]
-        distinct = list(dict.fromkeys(wanted))
-        hypotheses = generate(self.model, self.tokenizer, distinct, **options)
-        if self.is_chinese:
-            hypotheses = retry_loops(
-                self.model, self.tokenizer, distinct, hypotheses, **(options | {"on_progress": None})
-            )
-        if self.is_own and self.is_chinese and target == MODERN and not self._reads_terms:
-            hypotheses = drop_guessed_surnames(self.model, self.tokenizer, distinct, hypotheses)
-        found = dict(zip(distinct, hypotheses, strict=True))
+    def _translate(self, lines: list[list[Sentence]], job: Job, finisher: Finisher) -> Iterator[Line]:
+        segments = [segment for line in lines for sentence in line for segment in sentence.segments()]
+        hypotheses = iter(self.backend.translate(segments, job) if segments else ())
         for line in lines:
-            yield [
-                sentence.finish([found[piece.model_input] for piece in sentence.pieces if piece.masked])
-                for sentence in line
-            ]
+            yield [finisher.finish(sentence, hypotheses) for sentence in line]

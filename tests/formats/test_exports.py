@@ -7,7 +7,7 @@ import pytest
 
 from hf_ancient.alignment.beads import Bead
 from hf_ancient.formats.exports import write_beads
-from hf_ancient.formats.files import open_output
+from hf_ancient.formats.outputs import open_output
 
 ANCIENT, MODERN = '=王<script>alert(1)</script>&\t"至\x01\u2028。', "@大王\r\n到了。"
 BEADS = [

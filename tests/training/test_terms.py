@@ -3,14 +3,14 @@ import random
 
 import torch
 
-import hf_ancient
+from hf_ancient.backends.base import Traits
 from hf_ancient.formats.pair import Pair
 from hf_ancient.models.position_feedback import hide_terms
 from hf_ancient.training.cleaning import select_pairs
 from hf_ancient.training.recipes import Recipe
 from hf_ancient.training.term_noise import Example, vary, withhold_terms
-from hf_ancient.translation import translator
-from tests.samples import tiny_options
+from hf_ancient.translation.translator import Translator
+from tests.samples import RecordingBackend, tiny_options
 
 CHAPTER = [
     ("遣宁朔将军王玄谟北伐。", "派遣宁朔将军王玄谟向北讨伐。"),
@@ -18,18 +18,12 @@ CHAPTER = [
 ]
 
 
-def test_training_and_translating_give_a_sentence_the_same_terms(toy_model, monkeypatch):
+def test_training_and_translating_give_a_sentence_the_same_terms():
     table = select_pairs([Pair(*pair, document="one") for pair in CHAPTER], Recipe(), True).table
     assert table["terms"].to_pylist() == ["", "王玄谟"] and table["target"][1].as_py() == CHAPTER[1][1]
-    seen = []
-    generate = translator.generate
-    monkeypatch.setattr(
-        translator, "generate", lambda *given, **more: seen.extend(given[2]) or generate(*given, **more)
-    )
-    monkeypatch.setattr(hf_ancient.translation.api.load_translator(toy_model)._masker, "_active", False)
-    monkeypatch.setattr(translator.Masker, "mask_term", lambda _, term, hidden: term)
-    hf_ancient.translate("".join(ancient for ancient, _ in CHAPTER), model=toy_model)
-    assert seen == [CHAPTER[0][0], "王玄谟|" + CHAPTER[1][0]]
+    backend = RecordingBackend(Traits(["lzh", "zh"], ["zh"], reads_terms=True))
+    list(Translator(backend).translate_documents([["".join(ancient for ancient, _ in CHAPTER)]]))
+    assert [segment.terms for segment in backend.segments] == [(), ("王玄谟",)]
 
 
 def test_pairs_of_no_document_lend_each_other_no_names():

@@ -51,6 +51,7 @@ def test_fine_tuning_keeps_the_history_and_learns_the_new_pairs(command, toy_mod
         40,
         "--set=learning_rate=0.005",
         "--set=batches_per_step=1",
+        "--set=noise=false",
     ]
     assert command("train", data, "-o", tmp_path / "out", *options).status == 0
     assert hf_ancient.translate("天曰地玄。", model=tmp_path / "out") == "天说道地玄！"

@@ -2,10 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hf_ancient.text.dates import Date
+from hf_ancient.backends.base import Hypothesis
+from hf_ancient.dates.tracking import Date, DateTracker
+from hf_ancient.text.output_script import write_in_script
 from hf_ancient.text.script import STAND_INS
 from hf_ancient.translation import repairs
-from hf_ancient.translation.decoding import Hypothesis
+from hf_ancient.translation.finishing import Finisher
 from hf_ancient.translation.masking import Masker, unmask
 from hf_ancient.translation.sentence import Piece, Sentence
 
@@ -62,4 +64,26 @@ def test_hidden_text_comes_back_once(output):
 def test_flags(output, flag):
     source = "王至郢，大雨三日。"
     sentence = Sentence(source, 1, [Piece("", source, original=source)], (False, False), shortest=0.8)
-    assert sentence.finish([Hypothesis(output)]).flags == (flag,)
+    assert Finisher("zh", repairs.REPAIRS, checked=False).finish(sentence, iter([Hypothesis(output)])).flags == (flag,)
+
+
+@pytest.mark.parametrize("source", ["己未之知也。", "知己未遇。", "甲死而乙未能葬。"])
+def test_words_that_look_like_a_day_are_no_date(source):
+    assert repairs.keep_days(source, "自己还不知道。") == "自己还不知道。"
+    assert DateTracker(90).read(source) == []
+
+
+def test_a_day_after_its_month_is_one_whatever_follows():
+    assert [date.ganzhi for _, date in DateTracker().read("六月己未之夜，地震。")] == ["己未"]
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "classical", "written"),
+    [
+        ("我走了七千多里，有人說山裡有老虎。", "余行七千余里，或云山中有虎。", True, "余行七千餘里，或云山中有虎。"),
+        ("白雲飄來，其餘的人都走了。", "白云至，余人咸去。", True, "白雲至，餘人咸去。"),
+        ("食畢乃行。", "吃完才走。", False, "吃完才走。"),
+    ],
+)
+def test_traditional_output_has_the_forms_that_its_language_uses(source, output, classical, written):
+    assert write_in_script(output, source, True, True, classical) == written

@@ -21,9 +21,9 @@ from transformers import (
 
 import hf_ancient
 from hf_ancient import InputError, punctuate, translate, translate_document
+from hf_ancient.backends.loading import SHIPPED_MODEL
 from hf_ancient.text.punctuation import MARKS, strip_marks
 from hf_ancient.translation.api import load_translator
-from hf_ancient.translation.loading import SHIPPED_MODEL
 from tests.samples import ANCIENT
 
 ANY_TEXT = st.lists(
@@ -200,7 +200,7 @@ def test_a_stock_checkpoint_gets_documents_and_dates(toy_model, tmp_path):
 def test_weights_load_from_whole_safetensors_only(toy_model, tmp_path, damage):
     weights = shutil.copytree(toy_model, tmp_path / "model") / "model.safetensors"
     if damage == "pickle":
-        torch.save(load_translator(toy_model).model.state_dict(), weights.with_name("pytorch_model.bin"))
+        torch.save(load_translator(toy_model).backend.model.state_dict(), weights.with_name("pytorch_model.bin"))
         weights.unlink()
     else:
         weights.write_bytes(weights.read_bytes()[:999])

@@ -1,9 +1,9 @@
 import pytest
 
 from hf_ancient import translate
+from hf_ancient.backends.base import Hypothesis
+from hf_ancient.backends.surnames import drop_guessed_surnames
 from hf_ancient.translation.api import load_translator
-from hf_ancient.translation.decoding import Hypothesis
-from hf_ancient.translation.surnames import drop_guessed_surnames
 
 CASES = [
     ("文礼攻城，不克。", "李文礼攻城，没有攻克。", "文礼攻城，没有攻克。"),
@@ -11,15 +11,16 @@ CASES = [
     ("\U00020bb7令文礼守城。", "\U00020bb7命令李文礼守城。", "\U00020bb7命令文礼守城。"),
     ("李文礼至，文礼请战。", "李文礼到了，李文礼请求出战。", "李文礼到了，李文礼请求出战。"),
     ("大军渡河。", "大军渡过黄河。", "大军渡过黄河。"),
+    ("帝率军绝其路。", "皇帝率御林军杜绝他的路。", "皇帝率御林军杜绝他的路。"),
     ("乃还。", "", ""),
 ]
 
 
 def test_only_guesses_go():
-    translator = load_translator(None)
+    backend = load_translator(None).backend
     sources, outputs, wanted = zip(*CASES * 100, strict=True)
     hypotheses = [Hypothesis(output, 0.5) for output in outputs]
-    found = drop_guessed_surnames(translator.model, translator.tokenizer, sources, hypotheses)
+    found = drop_guessed_surnames(backend.model, backend.tokenizer, sources, hypotheses)
     assert found == [Hypothesis(text, 0.5) for text in wanted]
 
 

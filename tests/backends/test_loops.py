@@ -1,8 +1,10 @@
 import pytest
 
 from hf_ancient import translate_document
-from hf_ancient.translation import loops, translator
-from hf_ancient.translation.decoding import Hypothesis
+from hf_ancient.backends import own
+from hf_ancient.backends.base import Hypothesis, Job, Segment
+from hf_ancient.text import loops
+from hf_ancient.translation.api import load_translator
 
 ECHOED = "请求的人越来越多了，请求的人越来越多了，就难办了。"
 
@@ -15,6 +17,9 @@ ECHOED = "请求的人越来越多了，请求的人越来越多了，就难办�
         ("善哉善哉善哉！", "好啊" * 20, "好啊好啊好啊"),
         ("渐盛。", "渐渐兴盛。", "渐渐兴盛。"),
         ("请者愈多矣，请者愈多，则难。", ECHOED, ECHOED),
+        ("得千金。", "得到1000金，共1000000钱……", "得到1000金，共1000000钱……"),
+        ("Kaarle kolmas", "Charles III, see www.example.org...", "Charles III, see www.example.org..."),
+        ("Kiitos", "Thanks " + "a lot " * 9, "Thanks a lot "),
     ],
 )
 def test_a_repetition_is_cut_to_what_the_source_has(source, output, stopped):
@@ -22,18 +27,27 @@ def test_a_repetition_is_cut_to_what_the_source_has(source, output, stopped):
 
 
 def test_each_sentence_keeps_its_first_output_without_a_loop(monkeypatch):
-    tries = {"甲": iter([]), "乙": iter(["好"]), "丙": iter(["啊啊啊", "对"]), "丁": iter(["哈哈哈", "嘿嘿嘿"])}
+    tries = {
+        "甲": ["是"],
+        "乙": ["了了了", "好"],
+        "丙": ["了了了", "啊啊啊", "对"],
+        "丁": ["了了了", "哈哈哈", "嘿嘿嘿"],
+    }
     monkeypatch.setattr(
-        loops, "generate", lambda model, tokenizer, sources, **_: [Hypothesis(next(tries[one])) for one in sources]
+        own, "generate", lambda _, __, sources, **___: [Hypothesis(tries[one].pop(0)) for one in sources]
     )
-    first = list(map(Hypothesis, ["是", "了了了", "了了了", "了了了"]))
-    found = loops.retry_loops(None, None, list(tries), first)
+    found = load_translator().backend.translate(list(map(Segment, tries)), Job("lzh"))
     assert [hypothesis.text for hypothesis in found] == ["是", "好", "对", "了了了"]
 
 
 def test_the_rest_of_a_sentence_survives_a_loop(monkeypatch):
-    monkeypatch.setattr(translator, "generate", lambda *_, **__: [Hypothesis("太子听说" * 9, 0.5)])
+    generate = own.generate
+
+    def loop_at_first(*arguments, **options):
+        return generate(*arguments, **options) if "repetition_penalty" in options else [Hypothesis("太子听说" * 9, 0.5)]
+
+    monkeypatch.setattr(own, "generate", loop_at_first)
     (sentence,) = translate_document("太子闻之，遂还长安。")
     assert "长安" in sentence.translation
-    assert not sentence.flags
+    assert "loop" not in sentence.flags
     assert sentence.confidence != 0.5

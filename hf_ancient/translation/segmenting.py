@@ -2,22 +2,24 @@
 
 import re
 from bisect import bisect_left
+from collections import deque
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..text.dates import DateTracker
+from ..backends.punctuator import Punctuator, insert_marks
+from ..dates.tracking import DateTracker
 from ..text.languages import ANCIENT
 from ..text.names import NameTracker
 from ..text.output_script import traditional_lead
 from ..text.script import HAN, has_han
 from ..text.sentences import sentence_bounds
 from .masking import Masker, tidy
-from .punctuator import Punctuator, insert_marks
 from .sentence import Piece, Sentence, chinese_pieces, plain_pieces
 
 # A bare line that is shorter is a heading or a single clause.
 _SHORTEST_TO_PUNCTUATE = 7
 _CLEAR_SCRIPT_LEAD = 3
+_CONTEXT_SENTENCES, _LONGEST_CONTEXT = 3, 200
 _STRAIGHT_QUOTE = re.compile(f'(?<=[{HAN}，。：；？！’])"|"(?=[{HAN}‘《])')
 
 
@@ -35,30 +37,38 @@ def _curl_quotes(line: str) -> str:
     return _STRAIGHT_QUOTE.sub(curl, line) if line.count('"') == len(_STRAIGHT_QUOTE.findall(line)) else line
 
 
-class LineReader:
+class LineSegmenter:
     """For any language: a line is a sentence."""
 
-    def __init__(self) -> None:
-        self.number = 0
+    def __init__(self, piece_scale: int) -> None:
+        self.number, self._piece_scale = 0, piece_scale
+        self._recent: deque[str] = deque(maxlen=_CONTEXT_SENTENCES)
+
+    def _context(self, sentence: str) -> tuple[str, ...]:
+        before = tuple(self._recent)
+        self._recent.append(sentence.strip()[-_LONGEST_CONTEXT:])
+        return before
 
     def read(self, lines: list[str]) -> Iterator[list[Sentence]]:
         """The sentences of each of the document's next lines."""
         for line in lines:
             self.number += 1
-            yield [Sentence(line, self.number, plain_pieces(line))] if line.strip() else []
+            pieces = plain_pieces(line, self._piece_scale)
+            yield [Sentence(line, self.number, pieces, before=self._context(line))] if line.strip() else []
 
 
-class ChineseReader(LineReader):
+class ChineseSegmenter(LineSegmenter):
     def __init__(
         self,
         language: str,
         masker: Masker,
         script: str,
+        piece_scale: int,
         punctuator: Punctuator | None = None,
         tracker: DateTracker | None = None,
         names: NameTracker | None = None,
     ) -> None:
-        super().__init__()
+        super().__init__(piece_scale)
         self._language, self._masker, self._script = language, masker, script
         self._punctuator, self._tracker, self._names = punctuator, tracker, names
         self._traditional_lead = 0
@@ -96,11 +106,12 @@ class ChineseReader(LineReader):
                 corner_quotes=corner_quotes,
                 shortest=0.8 if self._language == ANCIENT else 0.3,
                 dates=tuple(date for _, date in dates),
+                before=self._context(prepared[start:end]),
                 flags=["punctuated"] * (last > first),
             )
 
     def _pieces(self, sentence: str) -> list[Piece]:
-        pieces = chinese_pieces(sentence, self._language, self._masker)
+        pieces = chinese_pieces(sentence, self._language, self._masker, self._piece_scale)
         for piece in pieces:
             for name in self._names.read(tidy(piece.original)) if self._names else ():
                 if masked := self._masker.mask_term(name, piece.hidden):

@@ -12,8 +12,10 @@ from typing import Any
 import torch
 
 from ..text.languages import MODERN
+from ..text.modern_words import is_surname_at, word_starts
 from ..text.surnames import COMMON, COMPOUND
-from .decoding import Hypothesis, length_batches
+from .base import Hypothesis
+from .decoding import length_batches
 
 _SURNAME = re.compile("|".join([*COMPOUND, f"[{COMMON}]"]))
 _INITIALS = sorted({*COMMON, *(surname[0] for surname in COMPOUND)})
@@ -23,14 +25,16 @@ _SURE_SHARE = 0.9
 
 
 def _added_surnames(source: str, output: str) -> list[re.Match[str]]:
-    """Those that the source lacks, and that stand before one of its characters."""
-    return [
+    """Those that the source lacks, that stand before one of its characters, and that are no part of a word."""
+    added = [
         surname
         for surname in _SURNAME.finditer(output)
         if surname[0] not in source
         and (following := output[surname.end() : surname.end() + 1]).isalpha()
         and following in source
     ]
+    words = word_starts(output) if added else {}
+    return [surname for surname in added if is_surname_at(surname.start(), surname[0], words)]
 
 
 @torch.inference_mode()
@@ -54,5 +58,5 @@ def drop_guessed_surnames(
             for surname in reversed(added[index]):
                 if shares[row, outputs.char_to_token(row, surname.start())] < _SURE_SHARE:
                     text = text[: surname.start()] + text[surname.end() :]
-            results[index] = hypotheses[index]._replace(text=text)
+            results[index] = hypotheses[index]._replace(text=text, others=())
     return results

@@ -10,7 +10,7 @@ from functools import cache
 from importlib.metadata import distribution
 from typing import NamedTuple
 
-from .script import fold
+from ..text.script import fold
 
 # Rival states kept their own calendars. Those numbered higher are Japan's and Korea's.
 _CHINESE_CALENDARS = (1, 2, 3)

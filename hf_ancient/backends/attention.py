@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import torch
 
+from .base import Backend
+from .own import OwnBackend
 from .preprocessing import Preprocessing
-from .translator import Translator
 
 MAX_CHARACTERS = 64
 
@@ -19,12 +20,12 @@ class Attention(NamedTuple):
 
 
 @torch.inference_mode()
-def attention(translator: Translator, source: str, translation: str, to: str | None) -> Attention | None:
+def attention(backend: Backend, source: str, translation: str, to: str | None) -> Attention | None:
     """The pointer's attention over the start of a sentence. None for a model without one."""
-    if not translator.is_own:
+    if not isinstance(backend, OwnBackend):
         return None
-    model, tokenizer = translator.model, translator.tokenizer
-    start = model.config.start_token_id(translator.target_language(to))
+    model, tokenizer = backend.model, backend.tokenizer
+    start = model.config.start_token_id(to)
     source = Preprocessing(model.config, start).apply(source[:MAX_CHARACTERS])
     source_ids, output_ids = tokenizer([source, translation[: 2 * MAX_CHARACTERS]])["input_ids"]
     found = model(

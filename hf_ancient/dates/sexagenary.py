@@ -6,6 +6,8 @@ STEMS = "甲乙丙丁戊己庚辛壬癸"
 BRANCHES = "子丑寅卯辰巳午未申酉戌亥"
 CYCLE = [STEMS[index % 10] + BRANCHES[index % 12] for index in range(60)]
 GANZHI = re.compile("|".join(CYCLE))
+# Where two such characters name a day. In 己未之知 and 知己未遇 they are "oneself" and "not yet".
+DAY_NAME = re.compile(f"(?:(?<=[月朔])|(?!.未[之尝能可必知敢足曾]|(?<=[自知克修利舍])己))(?:{GANZHI.pattern})")
 DAY_NUMBER = re.compile(
     "初[一二三四五六七八九十]日?"
     "|(?<![一二三四五六七八九十百千第])(?:[二三]?十[一二三四五六七八九]?|廿?[一二三四五六七八九])[日号]"
@@ -35,7 +37,8 @@ def write_day(day: int) -> str:
 
 def converted_days(ancient: str, modern: str) -> tuple[list[str], list[re.Match[str]]]:
     """The 干支 that the translation lacks, and the day numbers that it has and the original lacks."""
-    missing = [name for name in _LOOSE_GANZHI.findall(ancient) if name[:2] not in modern]
+    names = (name for name in _LOOSE_GANZHI.finditer(ancient) if name[0][:2] not in modern)
+    missing = [name[0] for name in names if DAY_NAME.match(ancient, name.start()) or name[0][:2] not in CYCLE]
     if not missing:
         return [], []
     return missing, [day for day in DAY_NUMBER.finditer(modern) if day[0] not in ancient]

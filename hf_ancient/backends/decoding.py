@@ -1,14 +1,27 @@
-"""Sentences through `generate()`, in batches of similar length."""
+"""Sentences through a sequence-to-sequence model, in batches of similar length."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from dataclasses import fields
+from typing import Any
 
 import torch
 
+from ..models import CopyTransformerForConditionalGeneration
+from .base import Hypothesis
+from .beam_search import Found, Search, beam_search
 from .preprocessing import Preprocessing
 
 BATCH_TOKENS = 4000
 MAX_BATCH_ROWS = 256
+_NO_BEARING = (
+    "by_direction",
+    "eos_token_id",
+    "pad_token_id",
+    "use_cache",
+    "transformers_version",
+    "_from_model_config",
+)
 
 
 def length_batches(lengths: Sequence[int], beams: int = 1) -> Iterator[list[int]]:
@@ -21,13 +34,6 @@ def length_batches(lengths: Sequence[int], beams: int = 1) -> Iterator[list[int]
         batch.append(index)
     if batch:
         yield batch
-
-
-class Hypothesis(NamedTuple):
-    """`confidence` is the geometric mean of the tokens' probabilities, if it was asked for."""
-
-    text: str
-    confidence: float | None = None
 
 
 @torch.inference_mode()
@@ -52,14 +58,44 @@ def generate(
     for batch in length_batches([len(ids) for ids in encoded], beams):
         inputs = tokenizer.pad({"input_ids": [encoded[index] for index in batch]}, return_tensors="pt").to(model.device)
         limit = min(3 * inputs["input_ids"].shape[1] + 12, getattr(model.config, "max_position_embeddings", 1 << 30))
-        generated = model.generate(**inputs, max_length=limit, **options)
-        texts = tokenizer.batch_decode(generated, skip_special_tokens=True)
-        confidences = _confidences(model, inputs, generated) if scored else [None] * len(batch)
-        for index, text, confidence in zip(batch, texts, confidences, strict=True):
-            outputs[index] = Hypothesis(preprocessing.undo(text, sources[index]), confidence)
+        if (search := _quick_search(model, options | {"max_length": limit})) is not None:
+            found = [_from_beams(tokenizer, each) for each in beam_search(model, inputs["input_ids"], search)]
+        else:
+            found = _from_generate(model, tokenizer, inputs, scored, options | {"max_length": limit})
+        for index, (best, *others) in zip(batch, found, strict=True):
+            outputs[index] = best._replace(text=preprocessing.undo(best.text, sources[index]), others=tuple(others))
         if on_progress:
             on_progress(len(batch))
     return outputs
+
+
+def _quick_search(model: Any, options: dict[str, Any]) -> Search | None:
+    """None if the model, or any setting, needs `generate()` itself."""
+    stored = model.generation_config.to_diff_dict()
+    settings = {name: value for name, value in (stored | options).items() if name not in _NO_BEARING and value}
+    known = {field.name for field in fields(Search)}
+    if not isinstance(model, CopyTransformerForConditionalGeneration) or settings.keys() - known:
+        return None
+    settings["length_penalty"] = (stored | options).get("length_penalty", 1.0)
+    return None if settings.get("early_stopping") == "never" else Search(**settings)
+
+
+def _from_beams(tokenizer: Any, outputs: list[Found]) -> list[Hypothesis]:
+    texts = tokenizer.batch_decode([found.ids for found in outputs], skip_special_tokens=True)
+    return [
+        Hypothesis(text, round(math.exp(sum(logs) / len(logs)), 4), surprises=tuple(-log for log in logs))
+        for text, (_, _, logs) in zip(texts, outputs, strict=True)
+    ]
+
+
+def _from_generate(
+    model: Any, tokenizer: Any, inputs: Any, scored: bool, options: dict[str, Any]
+) -> list[list[Hypothesis]]:
+    inputs = {name: inputs[name] for name in ("input_ids", "attention_mask")}
+    generated = model.generate(**inputs, **options)
+    texts = tokenizer.batch_decode(generated, skip_special_tokens=True)
+    confidences = _confidences(model, inputs, generated) if scored else [None] * len(texts)
+    return [[Hypothesis(*found)] for found in zip(texts, confidences, strict=True)]
 
 
 def _confidences(model: Any, inputs: Any, generated: torch.Tensor) -> list[Any]:

@@ -1,9 +1,9 @@
 import pytest
 
 from hf_ancient import InputError
-from hf_ancient.text.calendar import Month, day_of_month
-from hf_ancient.text.dates import Date, DateTracker
-from hf_ancient.text.sexagenary import CYCLE, read_number, restore_days, write_day
+from hf_ancient.dates.calendar import Month, day_of_month
+from hf_ancient.dates.sexagenary import CYCLE, read_number, restore_days, write_day
+from hf_ancient.dates.tracking import Date, DateTracker
 
 
 def days(text, year=None):

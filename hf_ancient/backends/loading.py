@@ -1,0 +1,101 @@
+"""Finding and opening checkpoints."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import safe_open
+from tokenizers import Tokenizer
+from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer, GenerationConfig
+from transformers.utils import cached_file
+
+from .. import models  # noqa: F401 (registers the Auto classes)
+from ..errors import InputError
+from ..extras import import_extra
+from ..formats.stored import opening, read_json
+from .hardware import fast_dtype
+
+SHIPPED_MODEL = Path(__file__).parents[1] / "translation" / "shipped"
+_CPU = torch.device("cpu")
+_ADAPTER_CONFIG = "adapter_config.json"
+
+
+def locate(name: str | Path | None) -> Path | str:
+    """A folder, or else a name on the Hub. None and "default" mean the model inside the package."""
+    if name is None or (name == "default" and not Path(name).exists()):
+        return SHIPPED_MODEL
+    path = Path(name)
+    if path.exists() or isinstance(name, Path) or len(path.parts) > 2 or name.startswith((".", "/", "~")):
+        if not any((path / file).is_file() for file in ("config.json", _ADAPTER_CONFIG)):
+            raise InputError(f"{name}: no model is here (no config.json); give the folder that `train` wrote")
+        return path
+    return name
+
+
+def _check_files(folder: Path) -> None:
+    """transformers wouldn't say which file is damaged, and passes over some in silence."""
+    remedy = "copy or train the model again, with whole safetensors weights"
+    for pattern in ("*config.json", "*.index.json", "special_tokens_map.json"):
+        for path in folder.glob(pattern):
+            read_json(path, dict, remedy)
+    for path in folder.glob("tokenizer.json"):
+        with opening(path, remedy):
+            Tokenizer.from_file(str(path))
+    for path in folder.glob("*model*.safetensors"):
+        with opening(path, remedy), safe_open(path, "pt"):
+            pass
+
+
+def _load(place: Path | str, device: torch.device, config_changes: dict[str, Any]) -> Any:
+    config = AutoConfig.from_pretrained(place, trust_remote_code=False, **config_changes)
+    kind = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
+    # Half precision is slow on most CPUs, and T5 and its kin overflow in float16.
+    dtype = torch.float32 if device.type == "cpu" or config.is_encoder_decoder else fast_dtype(device)
+    model, report = kind.from_pretrained(
+        place, config=config, dtype=dtype, use_safetensors=True, trust_remote_code=False, output_loading_info=True
+    )
+    if report["missing_keys"]:
+        raise InputError(f"{place}: the weights lack {min(report['missing_keys'])}; copy or train the model again")
+    if not config.is_encoder_decoder and any("MaskedLM" in name for name in config.architectures or ()):
+        raise InputError(f"{place}: this model fills in blanks and can't write; give one that generates text")
+    return model
+
+
+def _load_adapted(place: Path | str, adapter_config: str, device: torch.device) -> tuple[Any, Path | str]:
+    """The base model with the adapter merged into it, and where to find their tokenizer."""
+    peft = import_extra("peft", "lora")
+    base = locate(read_json(Path(adapter_config), dict, "copy the adapter again")["base_model_name_or_path"])
+    if not _find(place, "adapter_model.safetensors"):
+        raise InputError(f"{place}: the adapter has no adapter_model.safetensors; save it again in that format")
+    model = peft.PeftModel.from_pretrained(_load(base, device, {}), str(place), torch_device="cpu").merge_and_unload()
+    if _find(place, "generation_config.json"):
+        model.generation_config = GenerationConfig.from_pretrained(place)
+    return model, place if _find(place, "tokenizer_config.json") else base
+
+
+def _find(place: Path | str, name: str) -> str | None:
+    try:
+        return cached_file(place, name)
+    except OSError:
+        return None
+
+
+def load_checkpoint(name: str | Path | None, device: torch.device = _CPU, **config_changes: Any) -> tuple[Any, Any]:
+    """Return the model and its tokenizer. No pickle is opened and no remote code runs."""
+    place = locate(name)
+    if isinstance(place, Path):
+        _check_files(place)
+    try:
+        if adapter_config := _find(place, _ADAPTER_CONFIG):
+            model, tokenizer_place = _load_adapted(place, adapter_config, device)
+        else:
+            model, tokenizer_place = _load(place, device, config_changes), place
+        return model.to(device), AutoTokenizer.from_pretrained(tokenizer_place, trust_remote_code=False)
+    except InputError:
+        raise
+    except Exception as error:  # A config of the wrong shape can fail in any way.
+        cause = str(error).strip().split("\n")[0].split(". ")[0]
+        raise InputError(
+            f"{place}: can't load this model ({cause}); give a folder or Hub name of a sequence-to-sequence or "
+            "causal model with safetensors weights"
+        ) from error

@@ -1,0 +1,1 @@
+"""The calendar, eras and the running date of a text."""

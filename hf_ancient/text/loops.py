@@ -1,0 +1,32 @@
+"""The repetitions that a model falls into."""
+
+import re
+
+from .script import has_han
+
+_REPETITION = re.compile(r"(.{1,24}?)\1{2,}|(.{6,40}?)\2+", re.DOTALL)
+# A phrase that is said again at once, or that ends one clause and opens the next.
+_ECHO = re.compile(r"(\w{2,}).?\1|(\w{3,})..\2")
+# 1000000, Charles III and …… repeat a character, and 一一一 or 二○○○ a digit, without being loops.
+_LONGEST_PLAIN_RUN = 15
+_DIGITS = "〇○零一二三四五六七八九"
+
+
+def _most_repeats(text: str) -> int:
+    return max((len(run[0]) // len(run[1] or run[2]) for run in _REPETITION.finditer(text)), default=1)
+
+
+def stop_loops(source: str, output: str) -> str:
+    """Cut back any repetition to what the source has. 善哉善哉善哉 may well become 好啊好啊好啊."""
+
+    def cut(run: re.Match[str]) -> str:
+        unit = run[1] or run[2]
+        if len(run[0]) <= _LONGEST_PLAIN_RUN and (not has_han(unit) or unit in _DIGITS):
+            return run[0]
+        return run[0][: len(unit) * max(_most_repeats(source), 1 + bool(_ECHO.search(source)))]
+
+    return _REPETITION.sub(cut, output)
+
+
+def has_loop(source: str, output: str) -> bool:
+    return stop_loops(source, output) != output

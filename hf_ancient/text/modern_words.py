@@ -1,0 +1,26 @@
+"""Telling names from words in modern Chinese, with jieba's dictionary."""
+
+import rjieba
+
+from .surnames import COMPOUND, ONLY_SURNAMES
+
+_TITLE_ENDINGS = tuple("王帝后公侯伯祖宗妃氏国州县郡军水山城")
+
+
+def word_starts(text: str) -> dict[int, str]:
+    return {start: word for word, start, _ in rjieba.tokenize(text, hmm=False)}
+
+
+def is_ordinary_word(name: str) -> bool:
+    """成功 and 黄河 look like a surname and a given name, and so do titles and places."""
+    words = rjieba.tag(name, False)
+    return name.endswith(_TITLE_ENDINGS) or (len(words) == 1 and not words[0][1].startswith("nr"))
+
+
+def is_surname_at(offset: int, surname: str, words: dict[int, str]) -> bool:
+    """Not so in 御林军, 杜绝 or 祖先, some of which the dictionary takes for names. `words` are from `word_starts`."""
+    if surname in COMPOUND or words.get(offset) == surname:
+        return True
+    # The dictionary runs a title into the name after it: 王刘焉.
+    word = words.get(offset) or (words.get(offset - 1, "") if words.get(offset - 1, " ")[0] == "王" else "")
+    return surname in ONLY_SURNAMES and bool(word) and rjieba.tag(word)[0][1].startswith("nr")

@@ -1,0 +1,100 @@
+"""Models and files of output, scored on pairs with known translations."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..formats.files import format_suffix, read_lines
+from ..formats.outputs import check_new_folder, open_output, owning_folder
+from ..formats.pair import Pair
+from ..formats.parallel import ParallelData
+from ..formats.sgml import SGML_SUFFIXES, read_sgml
+from ..metrics.comparison import System, compare
+from ..text.output_script import traditional_lead
+from .api import load_translator, translate_with
+from .translator import Translator
+
+
+def evaluate_systems(
+    data: ParallelData,
+    models: Sequence[str] = (),
+    hypotheses: Sequence[Path] = (),
+    *,
+    to: str | None = None,
+    split: str = "test",
+    by: str | None = None,
+    beams: int | None = None,
+    output: Path | None = None,
+    device: str | None = None,
+    server: str | None = None,
+    prompt: Path | None = None,
+    on_progress: Callable[[int], Any] | None = None,
+) -> dict[str, Any]:
+    """What `hf-ancient evaluate --json` prints. With a `server`, the model "default" is still the shipped one."""
+    if server and not set(models) - {"default"}:
+        raise InputError("a server must be told which of its models to use; give --model too")
+    with owning_folder(output) if output else nullcontext():
+        if output:
+            check_new_folder(output)
+        names = list(models) or ([] if hypotheses else ["default"])
+        # A checkpoint that doesn't record its languages is taken to go the way that is asked for.
+        way = data.languages[::-1] if to == data.languages[0] else data.languages
+        translators = [
+            load_translator(name, way, device, *(() if name == "default" else (server, prompt))) for name in names
+        ]
+        if translators and not data.given_languages and set(translators[0].languages) != set(way):
+            data = replace(data, given_languages=translators[0].languages)
+        first, second = data.languages
+        to = to or second
+        if to not in (first, second):
+            raise InputError(f"{data}: the pairs are {first} and {second}, not {to}; correct --to, or give --languages")
+
+        rows = list(data.read_all(split))
+        kept = [row for row, pair in enumerate(rows) if pair.source.strip() and pair.target.strip()]
+        if not kept:
+            raise InputError(f"{data}: no row has both its sides; check the files")
+        pairs = [
+            rows[row] if to == second else Pair(rows[row].target, rows[row].source, *rows[row][2:]) for row in kept
+        ]
+        given = [(str(path), _read_hypotheses(path, data.encoding, len(rows), kept)) for path in hypotheses]
+        systems: list[System] = []
+        for name, translator in zip(names, translators, strict=True):
+            systems.append((name, _translate(translator, pairs, to=to, beams=beams, on_progress=on_progress)))
+            # At once, so that a later system's failure doesn't lose this one's.
+            _save(output, len(systems), systems[-1], len(rows), kept)
+        for number, system in enumerate(given, len(systems) + 1):
+            _save(output, number, system, len(rows), kept)
+    return {"language": to} | compare(pairs, [*systems, *given], by)
+
+
+def _read_hypotheses(path: Path, encoding: str, count: int, kept: list[int]) -> list[str]:
+    is_sgml = format_suffix(path) in SGML_SUFFIXES
+    lines = read_sgml(path, encoding).segments if is_sgml else list(read_lines(path, encoding))
+    # A blank line is an empty translation, unless it comes after the last pair.
+    if len(lines) < count or any(line.strip() for line in lines[count:]):
+        raise InputError(f"{path}: it has {len(lines)} lines for {count} pairs; give one line for each pair")
+    return [lines[row] for row in kept]
+
+
+def _translate(translator: Translator, pairs: list[Pair], **options: Any) -> list[str]:
+    script = "auto"
+    if translator.is_chinese:
+        script = "traditional" if traditional_lead("".join(pair.target for pair in pairs)) > 0 else "simplified"
+    # Copying the source earns BLEU, which a model that wrote nothing hasn't.
+    sources = [pair.source for pair in pairs]
+    return translate_with(translator, sources, dates="keep", script=script, source_stands=False, **options)
+
+
+def _save(folder: Path | None, number: int, system: System, count: int, kept: list[int]) -> None:
+    """A line for each row of the data, so that `--hypotheses` reads the file back."""
+    if folder is None:
+        return
+    folder.mkdir(exist_ok=True)
+    lines = dict(zip(kept, system[1], strict=True))
+    name = re.sub(r"[^\w.-]+", "-", Path(system[0]).name).removesuffix(".txt")[:60]
+    with open_output(folder / f"{number}-{name}.txt") as file:
+        file.writelines(re.sub("[\r\n]+", " ", lines.get(row, "")) + "\n" for row in range(count))
