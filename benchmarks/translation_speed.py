@@ -1,4 +1,4 @@
-"""`generate()` beside CTranslate2 on a model of the same shape, and the command's memory on a long file."""
+"""The search beside CTranslate2, what the checks cost, and the command's memory on a long file."""
 
 import math
 import tempfile
@@ -13,9 +13,11 @@ import ctranslate2
 import numpy as np
 import torch
 
+from hf_ancient.backends.beam_search import Search, beam_search
 from hf_ancient.backends.decoding import length_batches
 from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.text.sentences import split_sentences
+from hf_ancient.translation.api import load_translator, translate_with
 
 from .common import argument_parser, passages, print_table, run_command, sentence_pairs
 
@@ -70,14 +72,18 @@ def against_ctranslate2(data: Path, folder: str) -> None:
     sources = tokenizer([pair.source for pair in pairs])["input_ids"]
     rows = []
     for beams in (1, model.generation_config.num_beams):
-        ours = theirs = 0.0
+        ours = stock = theirs = 0.0
         for batch in length_batches(list(map(len, sources)), beams):
             length = round(sum(len(pairs[index].target) + 1 for index in batch) / len(batch))
             inputs = tokenizer.pad({"input_ids": [sources[index] for index in batch]}, return_tensors="pt")
+            settings = model.direction_options("zh") | {
+                "num_beams": beams,
+                "min_length": length + 1,
+                "max_length": length + 1,
+            }
+            ours += seconds(partial(beam_search, model, inputs["input_ids"], Search(**settings)))
             with torch.inference_mode():
-                ours += seconds(
-                    partial(model.generate, **inputs, num_beams=beams, min_length=length + 1, max_length=length + 1)
-                )
+                stock += seconds(partial(model.generate, **inputs, **settings))
             tokens = [list(map(str, sources[index])) for index in batch]
             theirs += seconds(
                 partial(
@@ -88,8 +94,15 @@ def against_ctranslate2(data: Path, folder: str) -> None:
                     max_decoding_length=length,
                 )
             )
-        rows.append([beams, round(len(pairs) / ours), round(len(pairs) / theirs), theirs / ours])
-    print_table(["Beams", "`generate()`, sentences a second", "CTranslate2", "Ratio"], rows)
+        rows.append([beams, *(round(len(pairs) / spent) for spent in (ours, theirs, stock)), theirs / ours])
+    print_table(["Beams", "Our search, sentences a second", "CTranslate2", "Stock `generate()`", "Ratio"], rows)
+
+
+def cost_of_checks(data: Path) -> None:
+    translator, sources = load_translator(), [pair.source for pair in sentence_pairs(data, "dev")[:1000]]
+    translate_with(translator, sources[:20])  # Tables load on first use.
+    plain, checked = (seconds(partial(translate_with, translator, sources, checked=on)) for on in (False, True))
+    print_table(["Seconds without the checks", "With them", "Ratio"], [[plain, checked, checked / plain]])
 
 
 def long_files(data: Path, folder: Path, counts: list[int], longest: float) -> None:
@@ -109,6 +122,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         against_ctranslate2(arguments.data, folder)
+        cost_of_checks(arguments.data)
         long_files(arguments.data, Path(folder), arguments.lines, arguments.longest)
 
 

@@ -48,7 +48,7 @@ def push_to_hub(
     with tempfile.TemporaryDirectory() as staging:
         shutil.copytree(place, staging, ignore=shutil.ignore_patterns(*_TRAINING_STATE), dirs_exist_ok=True)
         # The shipped model has no copy of its code, which `trust_remote_code` needs.
-        if model._auto_class:
+        if model._auto_class and (place / "config.json").exists():
             custom_object_save(model, staging, config=model.config)
             model.config.save_pretrained(staging)
         repo_id = _repository(api, repo_id, "model", private)

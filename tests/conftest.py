@@ -23,6 +23,17 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_terminal_summary(terminalreporter):
+    if skipped := [test for test in terminalreporter.stats.get("skipped", []) if "chromium" in str(test.longrepr)]:
+        terminalreporter.write_line(
+            f"SKIPPED: {len(skipped)} tests of the demo's pages need a browser. Put chromium on the PATH "
+            "(on Debian: apt-get install chromium), then run: ./run test tests/demo",
+            yellow=True,
+        )
+    if "not network" in terminalreporter.config.option.markexpr:
+        terminalreporter.write_line("Tests that download or install things run only with: ./run test -m network")
+
+
 class Result(NamedTuple):
     status: int
     out: str

@@ -1,11 +1,18 @@
 """Test texts. The classical ones are in the public domain; their translations are model-written."""
 
 import json
+import os
 import random
+import socket
+import subprocess
+import sys
+import time
 from contextlib import contextmanager
 from http.server import ThreadingHTTPServer
 from pathlib import Path
 from threading import Thread
+
+import psutil
 
 from hf_ancient.backends.base import Hypothesis
 
@@ -106,3 +113,23 @@ class RecordingBackend:
     def translate(self, segments, job):
         self.segments += segments
         return [self.answers.get(segment.text, Hypothesis(segment.text)) for segment in segments]
+
+
+@contextmanager
+def running(*arguments, python=sys.executable):
+    """Yield the address of a demo in a process of its own."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    with subprocess.Popen([python, *arguments], env=os.environ | {"GRADIO_SERVER_PORT": str(port)}) as process:
+        try:
+            while not (
+                listening := [c.laddr for c in psutil.Process(process.pid).net_connections() if c.status == "LISTEN"]
+            ):
+                assert process.poll() is None
+                time.sleep(0.2)
+            assert listening == [("127.0.0.1", port)]
+            time.sleep(2)  # Gradio listens a moment before its queue runs.
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            process.kill()

@@ -12,7 +12,7 @@ _REPOSITORY = r"(?:/api)?(?:/models|/datasets)?/([^/]+/[^/]+?)(?:\.git)?(?:/(.*)
 
 def stand_in_hub(repositories):
     """A request handler that keeps each repository's files in `repositories`."""
-    large_files = {}
+    large_files, private = {}, set()
 
     class Handler(BaseHTTPRequestHandler):
         def reply(self, value, status=200, headers=()):
@@ -43,6 +43,8 @@ def stand_in_hub(repositories):
             if self.path == "/api/repos/create":
                 request = json.loads(body)
                 name = f"{request['organization']}/{request['name']}"
+                if name not in repositories and (request.get("private") or request.get("visibility") == "private"):
+                    private.add(name)
                 repositories.setdefault(name, {})
                 return self.reply({"url": f"{root}/{'datasets/' * (request.get('type') == 'dataset')}{name}"})
             name, rest, files, commit = self.target()
@@ -78,7 +80,14 @@ def stand_in_hub(repositories):
                     headers={"ETag": hashlib.sha1(files[path]).hexdigest(), "X-Repo-Commit": commit},
                 )
             if kind in ("", "revision"):
-                return self.reply({"id": name, "sha": commit, "siblings": [{"rfilename": path} for path in files]})
+                return self.reply(
+                    {
+                        "id": name,
+                        "private": name in private,
+                        "sha": commit,
+                        "siblings": [{"rfilename": path} for path in files],
+                    }
+                )
             inside = [file for file in files if file.startswith(path)]
             if kind == "tree" and (inside or not path):
                 entries = [

@@ -3,7 +3,9 @@ import os
 import subprocess
 import sys
 
-from tests.samples import ANCIENT, MODERN, PAIRS, serving, write_pairs
+import pytest
+
+from tests.samples import ANCIENT, MODERN, PAIRS, serving, tiny_options, write_pairs
 from tests.stand_in_hub import stand_in_hub
 
 # The libraries read the Hub's address when they are imported, so each side runs in a process of its own.
@@ -35,16 +37,15 @@ print(json.dumps([outputs, rows]))
 """
 
 
-def test_what_is_pushed_loads_again_and_gives_the_same_results(command, toy_model, tmp_path):
-    command("corpus", write_pairs(tmp_path / "book.jsonl", [(ANCIENT, MODERN)]), "-o", tmp_path / "corpus")
-    repositories = {"me/corpus": {"data/train-00000-of-00009.parquet": b"stale"}}
+@pytest.fixture
+def repositories():
+    return {"me/corpus": {"data/train-00000-of-00009.parquet": b"stale"}}
+
+
+@pytest.fixture
+def run(repositories, tmp_path):
     with serving(stand_in_hub(repositories)) as address:
-        settings = {
-            "HF_ENDPOINT": address,
-            "HF_HUB_OFFLINE": "0",
-            "HF_HUB_DISABLE_XET": "1",
-            "HF_TOKEN": "test",
-        }
+        settings = {"HF_ENDPOINT": address, "HF_HUB_OFFLINE": "0", "HF_HUB_DISABLE_XET": "1", "HF_TOKEN": "test"}
         settings |= {
             "HF_HOME": str(tmp_path / "home"),
             "HF_UPDATE_DOWNLOAD_COUNTS": "0",
@@ -52,14 +53,77 @@ def test_what_is_pushed_loads_again_and_gives_the_same_results(command, toy_mode
         }
 
         def run(*arguments):
-            return json.loads(
-                subprocess.check_output([sys.executable, "-c", *arguments], env=os.environ | settings, cwd=tmp_path)
+            output = subprocess.check_output(
+                [sys.executable, "-c", *arguments], env=os.environ | settings, cwd=tmp_path
             )
+            return json.loads(output)
 
-        model, stock, shipped, local = run(PUSH, toy_model, tmp_path / "corpus")
-        outputs, rows = run(PULL)
+        yield run
+
+
+@pytest.fixture
+def corpus(command, tmp_path):
+    command("corpus", write_pairs(tmp_path / "book.jsonl", [(ANCIENT, MODERN)]), "-o", tmp_path / "corpus")
+    return tmp_path / "corpus"
+
+
+def test_what_is_pushed_loads_again_and_gives_the_same_results(run, repositories, toy_model, corpus):
+    model, stock, shipped, local = run(PUSH, toy_model, corpus)
+    outputs, rows = run(PULL)
     assert model == stock == "天说道地玄。"
     assert outputs == [model, local] and shipped == local
     assert [(row["lzh"], row["zh"]) for row in rows] == PAIRS
     assert b"core-hours" in repositories["me/model"]["README.md"]
     assert not any(path.startswith("checkpoint") for path in repositories["me/model"])
+
+
+PRIVATE = """
+import json, sys, hf_ancient
+refusals = []
+for folder in sys.argv[1:]:
+    hf_ancient.push_to_hub(folder, "me/secret", private=True)
+    try:
+        hf_ancient.push_to_hub(folder, "me/open", private=True)
+    except hf_ancient.InputError as error:
+        refusals.append(str(error))
+print(json.dumps(refusals))
+"""
+
+
+def test_nothing_private_goes_into_a_public_repository(run, repositories, toy_model, corpus):
+    repositories["me/open"] = {}
+    assert ["is public" in refusal for refusal in run(PRIVATE, toy_model, corpus)] == [True, True]
+    assert repositories["me/open"] == {} and "config.json" in repositories["me/secret"]
+
+
+COMMANDS = """
+import contextlib, io, json, sys
+from hf_ancient.cli.main import main
+results = []
+for arguments in json.loads(sys.argv[1]):
+    with contextlib.redirect_stdout(io.StringIO()) as text, contextlib.redirect_stderr(text):
+        results.append([main(arguments), text.getvalue()])
+print(json.dumps(results))
+"""
+CARD = b"""---
+configs:
+- {config_name: fi-en, data_files: [{split: train, path: a.jsonl}, {split: later, path: a.jsonl}]}
+- {config_name: other, data_files: [{split: train, path: b.jsonl}]}
+---
+"""
+
+
+def test_a_hub_name_is_data_with_its_config_and_split(run, repositories):
+    row = json.dumps({"translation": {"fi": "Kiitos.", "en": "Thanks."}}).encode() + b"\n"
+    repositories["me/pairs"] = {"README.md": CARD, "a.jsonl": row * 9, "b.jsonl": row}
+    chosen = ["me/pairs", "--config", "fi-en", "--split"]
+    commands = [
+        ["train", *chosen, "train[:5]", "-o", "model", "--max-steps", "1", *tiny_options()],
+        ["evaluate", *chosen, "later", "--model", "model"],
+        ["evaluate", *chosen, "gone", "--model", "model"],
+        ["evaluate", "me/pairs", "--config", "gone"],
+    ]
+    trained, scored, no_split, no_config = run(COMMANDS, json.dumps(commands))
+    assert trained[0] == 0 and "5 pairs" in trained[1]
+    assert scored[0] == 0 and "9 pairs, into en" in scored[1]
+    assert no_split[0] == no_config[0] == 1 and "later" in no_split[1] and "fi-en" in no_config[1]

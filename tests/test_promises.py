@@ -3,6 +3,7 @@
 import inspect
 import json
 import pkgutil
+import shutil
 
 import pytest
 import torch
@@ -12,7 +13,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 import hf_ancient
 import hf_ancient.models
 from hf_ancient.formats.parallel import ParallelData
-from tests.samples import PAIRS, ROOT, TINY
+from tests.samples import PAIRS, ROOT, TINY, tiny_options
 
 RELEASES = sorted((ROOT / "tests/released").iterdir())
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=[release.name for release in RELEASES])
@@ -31,6 +32,17 @@ def test_checkpoints_give_what_they_gave(command, release, architecture, tmp_pat
     with torch.no_grad():
         assert model(**inputs).loss.item() == pytest.approx(then["loss"], rel=1e-3)
     assert command("train", release / "alignment.jsonl", "-o", tmp_path, "--from", folder, "--max-steps", 1).status == 0
+
+
+def test_a_run_folder_resumes_from_its_checkpoint(command, release, tmp_path):
+    folder = shutil.copytree(release / "run", tmp_path / "run")
+    options = [release / "run-pairs.jsonl", "-o", folder, "--resume", "--max-steps", 5]
+    assert command("train", *options, *tiny_options(learning_rate=0.5)).failed_with("different learning_rate")
+    result = command("train", *options, *tiny_options())
+    assert result.status == 0 and "cleans pairs in another way" in result.err and "step 5" in result.err
+    moments = torch.load(folder / "checkpoint-5/optimizer.pt")["state"].values()
+    assert max(state["step"] for state in moments) == 5
+    assert not json.loads((folder / "config.json").read_bytes())["term_token_ids"]
 
 
 def test_the_corpus_and_the_alignment_open_whole(release):

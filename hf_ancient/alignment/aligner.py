@@ -1,7 +1,7 @@
 """From two texts to their beads."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -88,7 +88,11 @@ def check_size(name: str, text: Text) -> None:
         _check_limit(name, len(text), MAX_CHARACTERS, "characters")
         _check_limit(name, max(map(text.count, "。？！")), MAX_SENTENCES, "sentences")
         return
-    if isinstance(text, Mapping | bytes) or not all(isinstance(sentence, str) for sentence in text):
+    if (
+        not isinstance(text, Collection)
+        or isinstance(text, Mapping)
+        or not all(isinstance(sentence, str) for sentence in text)
+    ):
         raise TypeError(f"the {name} text must be a string or a list of strings")
     _check_limit(name, len(text), MAX_SENTENCES, "sentences")
     _check_limit(name, sum(map(len, text)), MAX_CHARACTERS, "characters")

@@ -33,9 +33,12 @@ def end_ids(model: Any, tokenizer: Any) -> list[int]:
 
 
 class CausalBackend:
-    def __init__(self, model: Any, tokenizer: Any, traits: Traits, template: str | None = None) -> None:
+    def __init__(
+        self, model: Any, tokenizer: Any, traits: Traits, template: str | None = None, with_context: bool = True
+    ) -> None:
         self.model, self.tokenizer, self.traits, self._template = model, tokenizer, traits, template
         self._is_chinese = is_classical_pair(traits.languages)
+        self._with_context = with_context
         self._ends = end_ids(model, tokenizer)
         self._context = getattr(model.config.get_text_config(), "max_position_embeddings", None) or 1 << 30
 
@@ -59,8 +62,8 @@ class CausalBackend:
 
     def _encode(self, segment: Segment, target: str) -> list[int]:
         """With the sentences before, if they leave room for the translation."""
-        for shown in (segment, segment._replace(before=())):
-            prompt = write_prompt(shown, self.traits.languages, target, self._template)
+        for before in (segment.before * self._with_context, ()):
+            prompt = write_prompt(segment._replace(before=before), self.traits.languages, target, self._template)
             ids = prompt_ids(self.tokenizer, prompt, self._is_chinese)
             if len(ids) + self._room(segment) <= self._context:
                 break

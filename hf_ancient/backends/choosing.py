@@ -51,9 +51,9 @@ def local_backend(
     codes = record.get("languages") or _codes(languages)
     if not model.config.is_encoder_decoder:
         traits = _prompted_traits(codes)
-        return CausalBackend(
-            model, tokenizer, replace(traits, directions=record.get("directions") or traits.directions), template
-        )
+        if record:  # It learnt from single sentences.
+            traits = replace(traits, directions=record["directions"])
+        return CausalBackend(model, tokenizer, traits, template, with_context=not record)
     if template:
         raise InputError("a sequence-to-sequence model takes no prompt; leave out --prompt, or choose a chat model")
     if isinstance(model.config, TranslatorConfig):

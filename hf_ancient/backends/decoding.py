@@ -14,6 +14,7 @@ from .preprocessing import Preprocessing
 
 BATCH_TOKENS = 4000
 MAX_BATCH_ROWS = 256
+_GPU_SCALE = 8
 _NO_BEARING = (
     "by_direction",
     "eos_token_id",
@@ -24,11 +25,11 @@ _NO_BEARING = (
 )
 
 
-def length_batches(lengths: Sequence[int], beams: int = 1) -> Iterator[list[int]]:
+def length_batches(lengths: Sequence[int], beams: int = 1, scale: int = 1) -> Iterator[list[int]]:
     batch: list[int] = []
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
         rows = (len(batch) + 1) * beams
-        if batch and (rows > MAX_BATCH_ROWS or rows * lengths[index] > BATCH_TOKENS):
+        if batch and (rows > scale * MAX_BATCH_ROWS or rows * lengths[index] > scale * BATCH_TOKENS):
             yield batch
             batch = []
         batch.append(index)
@@ -54,8 +55,9 @@ def generate(
     beams = options.get("num_beams") or model.generation_config.num_beams or 1
     if beams == 1:  # Or transformers warns that the model's settings for a beam go unused.
         options |= {"length_penalty": 1.0, "early_stopping": False}
+    is_small_on_gpu = model.device.type == "cuda" and isinstance(model, CopyTransformerForConditionalGeneration)
     outputs = [Hypothesis("")] * len(sources)
-    for batch in length_batches([len(ids) for ids in encoded], beams):
+    for batch in length_batches([len(ids) for ids in encoded], beams, _GPU_SCALE if is_small_on_gpu else 1):
         inputs = tokenizer.pad({"input_ids": [encoded[index] for index in batch]}, return_tensors="pt").to(model.device)
         limit = min(3 * inputs["input_ids"].shape[1] + 12, getattr(model.config, "max_position_embeddings", 1 << 30))
         if (search := _quick_search(model, options | {"max_length": limit})) is not None:

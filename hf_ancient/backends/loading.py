@@ -61,16 +61,22 @@ def _load(place: Path | str, device: torch.device, config_changes: dict[str, Any
     return model
 
 
-def _load_adapted(place: Path | str, adapter_config: str, device: torch.device) -> tuple[Any, Path | str]:
-    """The base model with the adapter merged into it, and where to find their tokenizer."""
+def _load_adapted(place: Path | str, adapter_config: str, device: torch.device) -> tuple[Any, Any]:
+    """The base model with the adapter merged into it, and their tokenizer."""
     peft = import_extra("peft", "lora")
     base = locate(read_json(Path(adapter_config), dict, "copy the adapter again")["base_model_name_or_path"])
     if not _find(place, "adapter_model.safetensors"):
         raise InputError(f"{place}: the adapter has no adapter_model.safetensors; save it again in that format")
-    model = peft.PeftModel.from_pretrained(_load(base, device, {}), str(place), torch_device="cpu").merge_and_unload()
+    model, tokenizer = load_checkpoint(base, device)
+    model = peft.PeftModel.from_pretrained(model, str(place), torch_device=str(device)).merge_and_unload()
+    model.requires_grad_(True)
     if _find(place, "generation_config.json"):
         model.generation_config = GenerationConfig.from_pretrained(place)
-    return model, place if _find(place, "tokenizer_config.json") else base
+    return model, _tokenizer(place) if _find(place, "tokenizer_config.json") else tokenizer
+
+
+def _tokenizer(place: Path | str) -> Any:
+    return AutoTokenizer.from_pretrained(place, trust_remote_code=False)
 
 
 def _find(place: Path | str, name: str) -> str | None:
@@ -87,10 +93,8 @@ def load_checkpoint(name: str | Path | None, device: torch.device = _CPU, **conf
         _check_files(place)
     try:
         if adapter_config := _find(place, _ADAPTER_CONFIG):
-            model, tokenizer_place = _load_adapted(place, adapter_config, device)
-        else:
-            model, tokenizer_place = _load(place, device, config_changes), place
-        return model.to(device), AutoTokenizer.from_pretrained(tokenizer_place, trust_remote_code=False)
+            return _load_adapted(place, adapter_config, device)
+        return _load(place, device, config_changes).to(device), _tokenizer(place)
     except InputError:
         raise
     except Exception as error:  # A config of the wrong shape can fail in any way.

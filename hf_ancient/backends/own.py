@@ -36,7 +36,7 @@ class OwnBackend:
         inputs = [with_terms(segment.text, segment.terms if self.traits.reads_terms else ()) for segment in segments]
         sentences = {text: segment.text for text, segment in zip(inputs, segments, strict=True)}
         options = self.model.direction_options(job.target) | ({"num_beams": job.beams} if job.beams else {})
-        search = partial(generate, self.model, self.tokenizer, scored=job.scored, **options)
+        search: Any = partial(generate, self.model, self.tokenizer, scored=job.scored, **options)
         found = dict(zip(sentences, search(list(sentences), on_progress=job.on_progress), strict=True))
         for penalties in _SECOND_TRIES if self._is_chinese else ():
             # Cutting a loop short would lose the rest of the sentence.

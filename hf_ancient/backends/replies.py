@@ -10,7 +10,8 @@ _UNFINISHED_THOUGHTS = re.compile(r"<think(?:ing)?>", re.IGNORECASE)
 _DECORATION = re.compile(r"^\s*(?:```\w*|-{3,})\s*$|^\s*(?:#+|>) |\*\*", re.MULTILINE)
 _ABOUT_TRANSLATING = r"译文|譯文|翻译|翻譯|译成|譯成|译为|现代汉语|現代漢語|白话|白話|文言文|translat"
 _LABEL = re.compile(
-    rf"\A(?:[^\n：:]{{0,60}}?(?:{_ABOUT_TRANSLATING})[^\n：:。]{{0,40}}(?:[：:]|[。.]?[ \t]*\n)"
+    rf"\A(?:[^\n：:]{{0,60}}?(?:{_ABOUT_TRANSLATING})[^\n：:。】]{{0,40}}[：:]|(?:{_ABOUT_TRANSLATING}|ion)+[ \t]*\n"
+    rf"|(?=[^\n]*(?:以下|如下|下面|here is|here's))[^\n]{{0,60}}?(?:{_ABOUT_TRANSLATING})[^\n]{{0,40}}\n"
     r"|这句(?:话|文言文)?的意思是[：:，]?|【(?:译文|譯文|翻译|翻譯)】"
     r"|(?:好的|当然|當然|当然可以|没问题|sure|certainly|of course|okay)[！!。.，,]?[ \t]*\n"
     r"|(?:原文|text)[：:][^\n]*\n)\s*",

@@ -80,9 +80,9 @@ class ServerBackend:
         try:
             reply = self._client.chat.completions.create(model=self._name, messages=messages, **sampling)
         except self._openai.BadRequestError as error:
-            if _FILTERED.search(str(error)):
+            if _FILTERED.search(str(error.body)):
                 return Hypothesis("", failure="refused")
-            if not (sampling and "temperature" in str(error)):
+            if not (sampling and "temperature" in str(error.body)):
                 raise
             self._sampling = {}  # Reasoning models allow only their own.
             return self._ask(prompt, source)
@@ -96,7 +96,9 @@ class ServerBackend:
 
     def _explain(self, error: Exception) -> InputError:
         status = getattr(error, "status_code", None)
-        cause = " ".join(str(error).replace(self._key or "\0", "[key]").split())[:200]
+        body = getattr(error, "body", None)
+        said = f"status {status}: {body.get('message', body) if isinstance(body, dict) else body}" if status else error
+        cause = " ".join(str(said).replace(self._key or "\0", "[key]").split())[:200]
         if status in (401, 403):
             cause = f"it refused the key, with status {status}"
         remedy = {

@@ -37,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--from", dest="start_from", metavar="MODEL", help='fine-tune this; "default" is the shipped model'
     )
+    parser.add_argument("--lora", action="store_true", help="train an adapter for that model, and leave it as it is")
     parser.add_argument(
         "--dev", nargs="+", type=Path, metavar="DATA", help="default: the validation split, or pairs held out"
     )
@@ -68,6 +69,7 @@ def run(arguments: argparse.Namespace) -> None:
     passed_on = (
         "output",
         "split",
+        "lora",
         "device",
         "report_to",
         "max_steps",

@@ -1,11 +1,17 @@
 """Translate an argument, a file or standard input, line for line."""
 
 import argparse
+import logging
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
 from ..text.output_script import SCRIPTS
 from . import options
+
+logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,20 +45,37 @@ def run(arguments: argparse.Namespace) -> None:
     translator = options.translator(arguments)
     settings = {name: getattr(arguments, name) for name in ("to", "year", "dates", "script", "beams")}
     settings["interactive"] = typed = is_typed(arguments)
+    counts: Counter[bool] = Counter()
     with tqdm(unit=" sentences", delay=2, leave=False, disable=typed) as bar, open_output(arguments.output) as output:
-        translated = translator.translate_documents(
-            [sgml.segments if sgml else lines],
-            scored=arguments.format == "jsonl",
-            on_progress=bar.update,
-            **settings,
+        translated = _counted(
+            translator.translate_documents(
+                [sgml.segments if sgml else lines],
+                scored=arguments.format == "jsonl",
+                on_progress=bar.update,
+                **settings,
+            ),
+            counts,
         )
         if sgml and arguments.format == "text":
-            output.write(
-                fill_sgml(sgml, list(map(line_text, translated)), translator.target_language(arguments.to) or "any")
-            )
-            return
-        for line in translated:
-            output.write(line_text(line) + "\n" if arguments.format == "text" else _by_sentence(line, arguments.format))
+            language = translator.target_language(arguments.to) or "any"
+            output.write(fill_sgml(sgml, list(map(line_text, translated)), language))
+        else:
+            for line in translated:
+                output.write(
+                    line_text(line) + "\n" if arguments.format == "text" else _by_sentence(line, arguments.format)
+                )
+    if arguments.format == "text" and (translator.is_chinese or counts[True]):
+        sys.stdout.flush()
+        how = "; --format side-by-side shows which and why" * bool(counts[True])
+        logger.info("%d of %d sentences to check%s", counts[True], counts.total(), how)
+
+
+def _counted(lines: Iterable[Any], counts: Counter[bool]) -> Iterator[Any]:
+    from ..translation.results import WARNINGS
+
+    for line in lines:
+        counts.update(not WARNINGS.isdisjoint(sentence.flags) for sentence in line)
+        yield line
 
 
 def _by_sentence(line: list[Any], style: str) -> str:

@@ -44,6 +44,12 @@ _FLAG_NAMES = {
     "date_kept": "干支未换算 date left alone",
     "punctuated": "已补标点 punctuation added",
     "not_chinese": "非中文 not Chinese",
+    "doubtful": "可能译错 doubtful",
+    "omission": "疑有漏译 omission",
+    "addition": "疑有添译 addition",
+    "name": "核对人名 name",
+    "number": "核对数字 number",
+    "negation": "核对否定 negation",
 }
 _WRITTEN_DAY = re.compile("((?:初.|[二三]?十.?日)（..）)")
 

@@ -59,7 +59,7 @@ class ParallelData:
             names = names if all("." in path.stem or path.suffix != ".txt" for path in self.paths) else ["", ""]
         if self._hub and not any(names) and len(own := self._hub.languages()) == 2:
             # The order of a `translation` column says nothing, so Chinese is ancient first, as everywhere.
-            names = list(self.given_languages) if set(self.given_languages or ()) == set(own) else list(own)
+            names = list(given if set(given := self.given_languages or ()) == set(own) else own)
             names = [ANCIENT, MODERN] if set(own) == {ANCIENT, MODERN} else names
         codes = [language_code(name) for name in names]
         are_codes = all(map(_LANGUAGE.fullmatch, codes)) and codes[0] != codes[1]

@@ -13,7 +13,7 @@ _HEAD = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>对齐校阅 Alignment review</title>
+<title>TITLE</title>
 <style>
 body { font: 16px/1.7 system-ui, sans-serif; color: #222; background: #fff;
   max-width: 70rem; margin: auto; padding: 1rem }
@@ -25,14 +25,19 @@ th, td { padding: .35rem .5rem; border-bottom: 1px solid #ddd; vertical-align: t
 td[lang] { white-space: pre-wrap }
 td:not([lang]) { color: #666; font-size: .8rem; line-height: 2.1 }
 mark { background: none; color: #0b57a4; font-weight: 600 }
+mark.finding { background: #ffd48a; color: inherit; border-radius: .2rem }
 .doubtful { background: #ffe9c2 }
 .unmatched { background: #f1f1f1; color: #555 }
 tr { scroll-margin-top: 30vh }
 tr:target { outline: 2px solid #c26a00 }
 #doubts:checked ~ table .sure { display: none }
 </style></head><body>
-<h1>对齐校阅 Alignment review</h1>
+<h1>TITLE</h1>
 """
+
+
+def page_head(title: str) -> str:
+    return _HEAD.replace("TITLE", title)
 
 
 def status(bead: Bead) -> str:
@@ -53,7 +58,7 @@ def write_review_page(beads: Sequence[Bead], file: TextIO) -> None:
     statuses = list(map(status, beads))
     doubts = sorted((bead.confidence, row) for row, bead in enumerate(beads, 1) if statuses[row - 1] == "doubtful")
     unmatched = statuses.count("unmatched")
-    file.write(_HEAD)
+    file.write(page_head("对齐校阅 Alignment review"))
     file.write(
         f'<p>{len(beads) - unmatched} pairs · <span class="doubtful">{len(doubts)} doubtful 存疑</span> · '
         f'<span class="unmatched">{unmatched} unmatched 未配对</span> · <mark>shared characters 共有字</mark></p>\n'

@@ -95,7 +95,7 @@ class CharLstmForConditionalGeneration(TranslatorModel):
         """The alphabets stay as they are, so new tokens are read as unknown and never written."""
         size = new_num_tokens or self.config.vocab_size
         self.config.source_alphabet, self.config.target_alphabet = (
-            alphabet.cover(size) for alphabet in (self.get_input_embeddings(), self.alphabet)
+            alphabet.cover(size) for alphabet in (self.encoder.embedding, self.alphabet)
         )
         self.config.vocab_size = size
         return self.get_input_embeddings()

@@ -1,6 +1,8 @@
 """A Transformer with a pointer-generator head."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
@@ -10,7 +12,15 @@ from .configuration_copy_transformer import CopyTransformerConfig
 from .modeling_translator import DecoderCache, SourceEncoder, TranslatorModel
 from .pointer import PointerHead, Prediction
 from .position_feedback import hide_terms, trace_copies
-from .transformer_layers import MASKED, NORM_EPSILON, DecoderLayer, EncoderLayer, FeedbackBias, rotary_angles
+from .transformer_layers import (
+    MASKED,
+    NORM_EPSILON,
+    DecoderLayer,
+    EncoderLayer,
+    FeedbackBias,
+    KeysAndValues,
+    rotary_angles,
+)
 
 
 class CopyTransformerEncoder(SourceEncoder):
@@ -62,48 +72,75 @@ class CopyTransformerForConditionalGeneration(TranslatorModel):
         self.config.generator_size = len(self.generator_bias)
 
     def decode(self, ids: Tensor, source: Any, cache: DecoderCache) -> Prediction:
-        """`source` has a row for each of `ids`, or one for each equal run of them, as for a sentence's beams."""
-        shared, state = cache.per_source, cache.per_beam
+        state, new = cache.per_beam, ids.shape[1]
+
+        def extend(index: int, keys: Tensor, values: Tensor) -> KeysAndValues:
+            if not past[index]:
+                return keys, values
+            return torch.cat([past[index][0], keys], 2), torch.cat([past[index][1], values], 2)
+
+        names = [(f"keys{index}", f"values{index}") for index in range(len(self.layers))]
+        past = [[state[name] for name in pair if name in state] for pair in names]
+        future = torch.full((new, cache.length + new), MASKED, device=ids.device).triu(cache.length + 1)
+        prediction, known = self.run_decoder(ids, source, cache, extend, future)
+        for pair, tensors in zip(names, known, strict=True):
+            state.update(zip(pair, tensors, strict=True))
+        return prediction
+
+    def run_decoder(
+        self,
+        ids: Tensor,
+        source: Any,
+        cache: DecoderCache,
+        extend: Callable[[int, Tensor, Tensor], KeysAndValues],
+        unseen: Tensor,
+    ) -> tuple[Prediction, list[KeysAndValues]]:
+        """`ids` has a row for each source; or one token for each of its beams, which then stand side by side.
+
+        `extend` takes the number of the layer first. It and `unseen` are as for `DecoderLayer`.
+        """
+        shared, state, sources = cache.per_source, cache.per_beam, len(source.source_ids)
         if not shared:
-            shared.update(self._project_source(source.last_hidden_state), traced_ids=source.source_ids)
-            if signs := self.config.term_token_ids:
-                shared["traced_ids"] = hide_terms(source.source_ids, signs[0], signs[1], self.config.pad_token_id)
+            shared.update(self._project_source(source))
+
+        def by_source(rows: Tensor) -> Tensor:
+            return rows.reshape(sources, -1, *rows.shape[2:])
 
         embedded = self.encoder.embed(ids)
         earlier = state.get("embedded", torch.zeros_like(embedded[:, :1]))
         state["embedded"] = embedded[:, -1:]
-        states = embedded + self.previous_token * torch.cat([earlier, embedded[:, :-1]], 1)
+        states = by_source(embedded + self.previous_token * torch.cat([earlier, embedded[:, :-1]], 1))
         features = None
         if self.config.position_feedback:
-            sources = len(source.source_ids)
-            traced = (
-                each.repeat_interleave(len(ids) // sources, 0) for each in (shared["traced_ids"], source.source_mask)
+            traced, mask = (
+                each.repeat_interleave(len(ids) // sources, 0) for each in (shared["traced"], source.source_mask)
             )
-            origin, features = trace_copies(ids, next(traced), next(traced), state)
-            origin, features = (each.reshape(sources, -1, *each.shape[2:]) for each in (origin, features))
-            states = states + (origin.to(states.dtype) @ shared["feedback"]).view_as(states)
+            origin, features = map(by_source, trace_copies(ids, traced, mask, state))
+            states = states + origin.to(states.dtype) @ shared["feedback"]
 
-        angles = rotary_angles(cache.length, ids.shape[1], self.encoder.head_size, ids.device)
+        angles, known = rotary_angles(cache.length, ids.shape[1], self.encoder.head_size, ids.device), []
         for index, layer in enumerate(self.layers):
-            name = f"layer{index}"
-            states, state[name] = layer(states, state.get(name), shared[name], source.source_mask, features, angles)
-        return self._predict(self.norm(states), source, shared["pointer"], features)
+            memory = shared[f"keys{index}"], shared[f"values{index}"]
+            states, own = layer(states, partial(extend, index), unseen, memory, source.source_mask, features, angles)
+            known.append(own)
+        return self._predict(self.norm(states), source, shared["pointer"], features), known
 
-    def _project_source(self, encoded: Tensor) -> dict[str, Tensor]:
-        layers: Any = self.layers
-        projected = {f"layer{index}": layer.remember(encoded) for index, layer in enumerate(layers)}
-        projected["pointer"] = self.pointer_key(encoded)
+    def _project_source(self, source: Any) -> dict[str, Tensor]:
+        encoded, layers = source.last_hidden_state, cast(Any, self.layers)
+        projected = {"pointer": self.pointer_key(encoded), "traced": source.source_ids}
+        for index, layer in enumerate(layers):
+            projected[f"keys{index}"], projected[f"values{index}"] = layer.remember(encoded)
         if self.config.position_feedback:
             projected["feedback"] = self.feedback(encoded)
+        if signs := self.config.term_token_ids:
+            projected["traced"] = hide_terms(source.source_ids, signs[0], signs[1], self.config.pad_token_id)
         return projected
 
     def _predict(self, states: Tensor, source: Any, keys: Tensor, features: Tensor | None) -> Prediction:
-        queries = self.pointer_query(states).view(len(keys), -1, self.POINTER_SIZE)
-        pointing = (queries @ keys.transpose(1, 2)).float() * self.POINTER_SIZE**-0.5
+        pointing = (self.pointer_query(states) @ keys.transpose(1, 2)).float() * self.POINTER_SIZE**-0.5
         if features is not None:
             pointing = pointing + self.pointer_bias(features)[:, 0]
         attention = (pointing + MASKED * ~source.source_mask[:, None]).softmax(-1)
-        context = (attention.to(states.dtype) @ source.last_hidden_state).view_as(states)
-        attention = attention.view(*states.shape[:2], -1)
+        context = attention.to(states.dtype) @ source.last_hidden_state
         scores = F.linear(states, self.encoder.embedding.weight[: len(self.generator_bias)], self.generator_bias)
         return self.pointer(scores, attention, states, context)

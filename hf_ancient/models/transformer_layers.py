@@ -1,5 +1,7 @@
 """Pre-norm Transformer layers with rotary positions and squared ReLU."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -8,6 +10,8 @@ from transformers.modeling_layers import GradientCheckpointingLayer
 from .configuration_copy_transformer import CopyTransformerConfig
 from .position_feedback import FEATURE_COUNT
 
+# Each is (batch, heads, length, head_size).
+KeysAndValues = tuple[Tensor, Tensor]
 MASKED = -1e4
 NORM_EPSILON = 1e-6
 # Sentences are short, so the usual 10,000 would leave most dimensions barely turning.
@@ -24,7 +28,7 @@ def rotary_angles(start: int, length: int, head_size: int, device: torch.device)
 def rotate(heads: Tensor, angles: Tensor) -> Tensor:
     first, second = heads.chunk(2, -1)
     cos, sin = angles.to(heads.dtype)
-    return torch.cat([first * cos - second * sin, first * sin + second * cos], -1)
+    return torch.cat([torch.addcmul(first * cos, second, -sin), torch.addcmul(first * sin, second, cos)], -1)
 
 
 def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
@@ -32,7 +36,7 @@ def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
     if query.device.type == "cuda":  # On a CPU the fused kernel is no faster for sentences, and can't learn a bias.
         fused = F.scaled_dot_product_attention(query, key, value, bias.to(query.dtype))
         return fused.transpose(1, 2).flatten(2)
-    scores = (query @ key.transpose(-1, -2)) * query.shape[-1] ** -0.5 + bias
+    scores = torch.add(bias, query @ key.transpose(-1, -2), alpha=query.shape[-1] ** -0.5)
     return (scores.softmax(-1).to(value.dtype) @ value).transpose(1, 2).flatten(2)
 
 
@@ -69,7 +73,7 @@ class FeedForward(nn.Module):
         self.dropout = nn.Dropout(config.dropout)
 
     def forward(self, states: Tensor) -> Tensor:
-        inner = F.relu(self.widen(self.norm(states)))
+        inner = F.relu(self.widen(self.norm(states)), inplace=not self.training)
         return states + self.dropout(self.narrow(inner * inner))
 
 
@@ -89,7 +93,7 @@ class EncoderLayer(GradientCheckpointingLayer):
     def forward(self, states: Tensor, mask: Tensor, angles: Tensor) -> Tensor:
         normed = self.norm(states) * mask[:, :, None]
         padded = F.pad(normed, (0, 0, 1, 1))
-        states = states + self.left * padded[:, :-2] + self.right * padded[:, 2:]
+        states = states.addcmul(self.left, padded[:, :-2]).addcmul(self.right, padded[:, 2:])
         query, key, value = split_heads(self.projection(normed), 3, self.heads)
         mixed = attend(rotate(query, angles), rotate(key, angles), value, MASKED * ~mask[:, None, None])
         return self.feed_forward(states + self.dropout(self.output(mixed)))
@@ -111,39 +115,33 @@ class DecoderLayer(GradientCheckpointingLayer):
         self.dropout = nn.Dropout(config.dropout)
         self.feed_forward = FeedForward(config, config.decoder_ffn_size)
 
-    def remember(self, encoded: Tensor) -> Tensor:
-        return split_heads(self.cross_memory(encoded), 2, self.heads).transpose(0, 1).contiguous()
+    def remember(self, encoded: Tensor) -> KeysAndValues:
+        keys, values = split_heads(self.cross_memory(encoded), 2, self.heads)
+        return keys.contiguous(), values.contiguous()
 
     def forward(
         self,
         states: Tensor,
-        past: Tensor | None,
-        memory: Tensor,
+        extend: Callable[[Tensor, Tensor], KeysAndValues],
+        unseen: Tensor,
+        memory: KeysAndValues,
         mask: Tensor,
         features: Tensor | None,
         angles: Tensor,
-    ) -> tuple[Tensor, Tensor]:
+    ) -> tuple[Tensor, KeysAndValues]:
         """
         Args:
-            past: (batch, 2, heads, decoded_len, head_size), earlier keys and values. Returned extended.
-            memory: (sources, 2, heads, source_len, head_size), from `remember`. A source may have several rows.
-            mask: (sources, source_len), true at real tokens.
-            features: (sources, its rows * target_len, source_len, FEATURE_COUNT).
+            extend: Adds these states' keys and values to the earlier ones. The layer returns them all.
+            unseen: (..., target_len, all keys), `MASKED` at the keys that a state must not see.
+            memory: From `remember`.
+            mask: (batch, source_len), true at real tokens.
         """
         query, key, value = split_heads(self.projection(self.norm(states)), 3, self.heads)
-        key = rotate(key, angles)
-        known = torch.stack([key, value], 1)
-        if past is not None:
-            known = torch.cat([past, known], 3)
-            key, value = known.unbind(1)
-        new, total = query.shape[2], key.shape[2]
-        future = torch.full((new, total), MASKED, device=states.device).triu(total - new + 1)
-        states = states + self.dropout(self.output(attend(rotate(query, angles), key, value, future)))
+        known = extend(rotate(key, angles), value)
+        states = states + self.dropout(self.output(attend(rotate(query, angles), *known, unseen)))
 
         bias = MASKED * ~mask[:, None, None]
         if self.cross_bias is not None:
             bias = bias + self.cross_bias(features)
-        by_source = self.cross_norm(states).reshape(len(memory), -1, states.shape[-1])
-        (query,) = split_heads(self.cross_query(by_source), 1, self.heads)
-        mixed = attend(query, memory[:, 0], memory[:, 1], bias).view_as(states)
-        return self.feed_forward(states + self.dropout(self.cross_output(mixed))), known
+        (query,) = split_heads(self.cross_query(self.cross_norm(states)), 1, self.heads)
+        return self.feed_forward(states + self.dropout(self.cross_output(attend(query, *memory, bias)))), known

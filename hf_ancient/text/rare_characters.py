@@ -128,6 +128,17 @@ def traces(ancient: str, modern: str) -> Iterator[tuple[str, Trace | None]]:
     return ((pair.ancient[offset], pair.trace(offset)) for offset in pair.lost)
 
 
+def lost_name_characters(ancient: str, modern: str) -> Iterator[tuple[int, int, int]]:
+    """Where a name's rare character is, and the span of what plainly stands in its place in the translation."""
+    pair = _Pair(ancient, modern)
+    for offset in pair.lost:
+        trace = (
+            pair.trace(offset) if pair.is_in_name(offset) and pair.ancient[offset] not in _usage()["words"] else None
+        )
+        if trace and trace.plain:
+            yield offset, trace.start, trace.start + len(trace.form)
+
+
 class _Chapter:
     """What each character became in one translation, and the surnames that stand before it."""
 

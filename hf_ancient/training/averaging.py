@@ -20,7 +20,7 @@ class WeightAverage(TrainerCallback):
 
     def __init__(self, model: torch.nn.Module, steps: int) -> None:
         self.steps = steps
-        self.weights = dict(model.named_parameters()) if steps else {}
+        self.weights = {name: weight for name, weight in model.named_parameters() if steps and weight.requires_grad}
         self.averages = {name: weight.detach().clone() for name, weight in self.weights.items()}
 
     def restore(self, checkpoint: Path) -> None:

@@ -55,7 +55,7 @@ def _lacks_a_clause(ancient: str, bare_modern: str) -> bool:
 
 def _people(pairs: Sequence[tuple[str, str]], terms: Sequence[Mapping[str, float]], tracker: NameTracker) -> set[str]:
     """The likely names that the translation writes in full too."""
-    names = set()
+    names: set[str] = set()
     for (ancient, modern), chances in zip(pairs, terms, strict=True):
         names.update(name for name, chance in chances.items() if chance >= _LIKELY_TERM_CHANCE and name in modern)
         names.update(

@@ -24,7 +24,7 @@ _REMARK = re.compile(BRACKETED)
 _STATES = "齐秦楚晋魏赵吴宋鲁燕韩卫郑越陈蔡蜀汉唐隋梁周辽金夏"
 _DYNASTY = f"(?:[西东北南前后]?[{_STATES}元明]朝?)"
 _POSTHUMOUS = "文武宣桓襄穆庄昭灵惠哀悼厉献僖顷景懿怀幽"
-_RULER = re.compile(
+RULER = re.compile(
     f"(?P<dynasty>{_DYNASTY})?(?P<title>"
     "[太高世成肃代德宪穆敬文武宣懿僖昭玄中睿真仁英神哲徽钦孝光宁理度熙章景圣兴道庄明顺]宗(?![庙室族亲旨])"
     "|[太高世成显肃]祖(?![父母])|始皇|后主"
@@ -110,7 +110,7 @@ def _names_ruler(ancient: str, ruler: re.Match[str]) -> bool:
 
 def _plain_ruler(ancient: str, modern: str) -> str | None:
     """What the source calls a ruler, if the translation lacks that."""
-    if titles := [ruler[0] for ruler in _RULER.finditer(ancient) if ruler["title"] not in modern]:
+    if titles := [ruler[0] for ruler in RULER.finditer(ancient) if ruler["title"] not in modern]:
         return titles[0]
     for pattern, plain in _UNNAMED_RULERS:
         if (found := pattern.search(ancient)) and (word := found.expand(plain)) not in modern:
@@ -119,11 +119,11 @@ def _plain_ruler(ancient: str, modern: str) -> str | None:
 
 
 def _without(titles: set[str], modern: str) -> str:
-    return _RULER.sub(lambda ruler: "" if ruler["title"] in titles else ruler[0], modern)
+    return RULER.sub(lambda ruler: "" if ruler["title"] in titles else ruler[0], modern)
 
 
 def _ground_rulers(ancient: str, modern: str) -> str:
-    unseen = {ruler["title"] for ruler in _RULER.finditer(modern) if not _names_ruler(ancient, ruler)}
+    unseen = {ruler["title"] for ruler in RULER.finditer(modern) if not _names_ruler(ancient, ruler)}
     plain = _plain_ruler(ancient, _without(unseen, modern)) if len(unseen) == 1 else None
 
     def ground(ruler: re.Match[str]) -> str:
@@ -136,7 +136,7 @@ def _ground_rulers(ancient: str, modern: str) -> str:
             return ""
         raise Ungrounded("a ruler")
 
-    return _RULER.sub(ground, modern)
+    return RULER.sub(ground, modern)
 
 
 def _is_added_subject(ancient: str, modern: str, name: re.Match[str]) -> bool:

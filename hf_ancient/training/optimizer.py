@@ -67,15 +67,16 @@ def _orthogonalise_all(matrices: list[Tensor]) -> list[Tensor]:
 
 
 def build_optimizer(model: nn.Module, recipe: Recipe) -> torch.optim.Optimizer:
+    trained = [weight for weight in model.parameters() if weight.requires_grad]
     if recipe.optimizer == "rmsprop":
         # Keras's constants, as the paper used Keras's terms throughout.
-        return torch.optim.RMSprop(model.parameters(), recipe.learning_rate, alpha=0.9, eps=1e-7)
+        return torch.optim.RMSprop(trained, recipe.learning_rate, alpha=0.9, eps=1e-7)
     if recipe.optimizer == "adam":
-        return torch.optim.AdamW(model.parameters(), recipe.learning_rate, weight_decay=recipe.weight_decay)
+        return torch.optim.AdamW(trained, recipe.learning_rate, weight_decay=recipe.weight_decay)
     tables = {id(module.weight) for module in model.modules() if isinstance(module, nn.Embedding)}
     matrices: list[Tensor] = []
     others: list[Tensor] = []
-    for weight in model.parameters():
+    for weight in trained:
         hidden = weight.ndim == 2 and min(weight.shape) >= 16 and id(weight) not in tables
         (matrices if hidden else others).append(weight)
     groups = [

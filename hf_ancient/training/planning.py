@@ -14,6 +14,7 @@ from huggingface_hub import snapshot_download
 from ..backends.hardware import choose_device
 from ..backends.loading import load_checkpoint, locate
 from ..errors import InputError
+from ..extras import import_extra
 from ..formats.outputs import owning_folder
 from ..formats.pair import Pair
 from ..formats.parallel import ParallelData
@@ -21,12 +22,16 @@ from ..models.configuration_translator import TranslatorConfig
 from ..text.languages import ANCIENT, MODERN, is_classical_pair
 from .arguments import check_trackers
 from .recipes import choose_recipe
-from .run import Run, train
+from .request import Run
+from .run import train
 from .run_folder import RunFolder
 from .tasks import MAX_DEV_PAIRS
 
 # Lower than for training from scratch, which would wash out what the model knows.
 FINE_TUNING = {"learning_rate": 3e-4, "warmup_steps": 10, "cooldown": 0.5}
+# Muon and our noise suit models that were first trained with them.
+_FOREIGN = {"optimizer": "adam", "learning_rate": 1e-4, "weight_decay": 0.0, "batches_per_step": 2, "noise": False}
+_LORA = {"optimizer": "adam", "learning_rate": 5e-4, "weight_decay": 0.0}
 logger = logging.getLogger(__name__)
 
 
@@ -52,11 +57,18 @@ def _plan_and_train(
     overrides: dict[str, Any],
     **settings: Any,
 ) -> None:
-    base = config = None
+    base: Path | str | None = None
+    config = None
+    if settings["lora"]:
+        import_extra("peft", "lora")
+        if not start_from:
+            raise InputError("an adapter needs a model to adapt; give --from, or leave out --lora")
     if start_from:
-        base, config = _base_model(start_from, architecture)
+        base, kind, config = _base_model(start_from, architecture)
+        architecture = kind
+        overrides = _fine_tuning(config, settings["lora"]) | overrides
+    if config:
         data = replace(data, given_languages=data.given_languages or config.languages)
-        architecture, overrides = config.model_type, FINE_TUNING | {"terms": bool(config.term_token_ids)} | overrides
         # The text must be prepared as it was for the model's first run.
         overrides["preprocess"] = config.truecasing is not None
     architecture = architecture or "copy-transformer"
@@ -70,7 +82,7 @@ def _plan_and_train(
             f"{data}: can't train into {to or languages[1]!r} on pairs of {' and '.join(languages)}; "
             "correct --to, or name the sides with --source and --target"
         )
-    both_ways = is_classical_pair(languages) and architecture != "char-lstm"
+    both_ways = is_classical_pair(languages) and architecture in ("copy-transformer", "copy-lstm")
     directions = [to] if to else config.directions if config else languages[::-1] if both_ways else languages[1:]
 
     pairs: Iterable[Pair] = data.read(split, languages)
@@ -100,14 +112,19 @@ def _plan_and_train(
     train(run, pairs, dev)
 
 
-def _base_model(name: str, architecture: str | None) -> tuple[Path, Any]:
-    config = load_checkpoint(name)[0].config
-    if not isinstance(config, TranslatorConfig):
-        raise InputError(f"{name}: `train` takes its own architectures only; use a stock Seq2SeqTrainer for this one")
+def _fine_tuning(config: Any, lora: bool) -> dict[str, Any]:
+    settings = FINE_TUNING | ({"terms": bool(config.term_token_ids)} if config else _FOREIGN)
+    return settings | _LORA if lora else settings
+
+
+def _base_model(name: str, architecture: str | None) -> tuple[Path | str, str, Any]:
+    """Where it is, its architecture, and its config if that is one of ours."""
+    config, place = load_checkpoint(name)[0].config, locate(name)
     if architecture not in (None, config.model_type):
         raise InputError(f"{name}: this is a {config.model_type}, not a {architecture}; leave out --arch")
-    place = locate(name)
-    return Path(snapshot_download(place)) if isinstance(place, str) else place, config
+    if not isinstance(config, TranslatorConfig):
+        return place, config.model_type, None
+    return Path(snapshot_download(place)) if isinstance(place, str) else place, config.model_type, config
 
 
 def _hold_out(pairs: Iterable[Pair], dev: list[Pair]) -> Iterator[Pair]:

@@ -143,14 +143,13 @@ def fit_to_card(recipe: Recipe, memory: int) -> Recipe:
 
 
 def choose_recipe(architecture: str, preset: str, overrides: dict[str, Any]) -> Recipe:
-    """`overrides` may name fields of the recipe and of the architecture's config."""
-    if architecture not in PRESETS:
-        raise InputError(f"there is no architecture {architecture!r}; choose from {', '.join(PRESETS)}")
-    if preset not in PRESETS[architecture]:
-        raise InputError(f"{architecture} has no preset {preset!r}; choose from {', '.join(PRESETS[architecture])}")
-    settings = vars(PRESETS[architecture][preset]).copy()
+    """`overrides` may name fields of the recipe and, for one of our architectures, of its config."""
+    presets = PRESETS.get(architecture, {"default": Recipe()})
+    if preset not in presets:
+        raise InputError(f"{architecture} has no preset {preset!r}; choose from {', '.join(presets)}")
+    settings = vars(presets[preset]).copy()
     model = settings.pop("model").copy()
-    model_fields = ARCHITECTURES[architecture].config_class.__annotations__
+    model_fields = ARCHITECTURES[architecture].config_class.__annotations__ if architecture in PRESETS else {}
     for name, value in overrides.items():
         if name in settings:
             settings[name] = _checked(name, value, settings[name])

@@ -4,70 +4,35 @@ import logging
 import math
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
 import torch
 from transformers import set_seed
 
-from ..backends.hardware import choose_device, gpu_memory, trade_memory_for_speed
-from ..backends.loading import load_checkpoint
+from ..backends.hardware import gpu_memory, trade_memory_for_speed
 from ..errors import InputError
 from ..formats.pair import Pair
 from ..text.languages import is_classical_pair
-from ..text.terms import RENDERED_AS, TERM_END
 from .arguments import training_arguments
 from .averaging import WeightAverage
 from .batching import BatchStream
 from .budget import Budget
 from .classical_cleaning import CLEANING_VERSION
 from .cleaning import TrainingPairs, select_pairs
+from .foreign_models import foreign_lesson
 from .model_card import model_card
-from .new_model import borrow_embeddings, new_model
 from .optimizer import build_optimizer
-from .recipes import Recipe, fit_to_card
+from .own_models import own_lesson
+from .recipes import ARCHITECTURES, Recipe, fit_to_card
+from .request import Run
 from .run_folder import RunFolder, read_history
-from .tasks import dev_set, training_tasks
 from .trainer import TranslatorTrainer
-from .truecasing import apply_truecasing, learn_truecasing
 
 # The trainer wants a last step even when the clock decides.
 _ENDLESS = 10**8
 logger = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Run:
-    """
-    Attributes:
-        languages: Those of the pairs' source and target; for Chinese, the ancient one first.
-        directions: The languages to translate into.
-        start_from: A checkpoint to fine-tune.
-        config_changes: Fields of that checkpoint's config to change.
-        fit_batch: Divide each batch until it fits the GPU.
-        data_name: What to call the data in messages.
-    """
-
-    output: Path
-    architecture: str
-    recipe: Recipe
-    languages: Sequence[str]
-    directions: Sequence[str]
-    max_steps: int | None = None
-    minutes: float | None = None
-    seed: int = 0
-    start_from: Path | None = None
-    embeddings_from: str | None = None
-    resume: bool = False
-    compile: bool = False
-    checkpoint_minutes: float = 10
-    data_name: str = "the data"
-    device: torch.device = field(default_factory=choose_device)
-    report_to: Sequence[str] = ()
-    config_changes: dict[str, Any] = field(default_factory=dict)
-    fit_batch: bool = False
 
 
 def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
@@ -88,15 +53,13 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
         )
     settings = _settings(run, data)
     folder.check_same_run(settings)
-    history = read_history(run.start_from) if run.start_from else []
+    history = read_history(run.start_from) if isinstance(run.start_from, Path) else []
 
     set_seed(run.seed)
     trade_memory_for_speed()
-    model, tokenizer, table = _starting_point(replace(run, recipe=recipe), data.table, checkpoint)
-    recipe = replace(recipe, terms=bool(model.config.term_token_ids) and recipe.terms)
-    if run.compile:
-        _compile_for_training(model)
-    tasks = training_tasks(table, run.directions, model.config, tokenizer, recipe, run.seed)
+    prepare = own_lesson if run.architecture in ARCHITECTURES else foreign_lesson
+    lesson = prepare(replace(run, recipe=recipe), data.table, dev, checkpoint)
+    model, tokenizer, tasks = lesson.model, lesson.tokenizer, lesson.tasks
     steps = run.max_steps or _steps_for_epochs(tasks, recipe)
     budget = Budget(recipe, steps, run.minutes, run.checkpoint_minutes)
     arguments = training_arguments(
@@ -110,7 +73,7 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
     trainer = TranslatorTrainer(
         budget,
         average,
-        dev_set(dev, run.directions, model.config, tokenizer, recipe),
+        lesson,
         model=model,
         args=arguments,
         train_dataset=BatchStream(tasks, run.seed, first_batch, arguments.max_steps * batches_per_step),
@@ -140,7 +103,7 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
     if arguments.should_save:
         history.append(_record(run, data, state, budget, batches_per_step))
         with average.applied():
-            folder.finish(model, tokenizer, history, model_card(model.config, history))
+            folder.finish(model, tokenizer, history, model_card(run, history))
     if arguments.world_size > 1:
         # Gloo's threads need the GIL to free their last tensors, and abort the process if Python is already
         # exiting. Neither a barrier nor destroy_process_group() waits for them.
@@ -155,47 +118,9 @@ def _settings(run: Run, data: TrainingPairs) -> dict[str, Any]:
         "architecture": run.architecture,
         "directions": list(run.directions),
         "seed": run.seed,
+        "lora": run.lora,
         **asdict(run.recipe),
     }
-
-
-def _starting_point(run: Run, table: pa.Table, checkpoint: Path | None) -> tuple[Any, Any, pa.Table]:
-    """The model, its tokenizer, and the pairs in the letter case that it reads."""
-    if origin := checkpoint or run.start_from:
-        model, tokenizer = load_checkpoint(origin, **{} if checkpoint else run.config_changes)
-        for language in reversed(run.directions):
-            model.set_direction(language)
-        if not checkpoint:
-            _choose_terms(model.config, tokenizer, run.recipe)
-        return model, tokenizer, apply_truecasing(table, run.languages, model.config.truecasing)
-    truecasing = learn_truecasing(table, run.languages) if run.recipe.preprocess else None
-    table = apply_truecasing(table, run.languages, truecasing)
-    model, tokenizer = new_model(run.architecture, run.recipe, table, run.languages, run.directions)
-    model.config.truecasing = truecasing
-    _choose_terms(model.config, tokenizer, run.recipe)
-    if run.embeddings_from:
-        borrow_embeddings(model, tokenizer, run.embeddings_from)
-    return model, tokenizer, table
-
-
-def _choose_terms(config: Any, tokenizer: Any, recipe: Recipe) -> None:
-    can_read = config.model_type == "copy-transformer" and is_classical_pair(config.languages)
-    signs = tokenizer.convert_tokens_to_ids([TERM_END, RENDERED_AS]) if can_read and recipe.terms else None
-    config.term_token_ids = signs
-
-
-def _compile_for_training(model: torch.nn.Module) -> None:
-    """Decoding has other shapes and arguments, and would cost more to compile than it saves."""
-
-    def compile_layer(layer: Any) -> None:
-        eager = layer.forward
-        compiled = torch.compile(eager, dynamic=True)
-        layer.forward = lambda *inputs: (compiled if layer.training else eager)(*inputs)
-
-    for module in model.modules():
-        if isinstance(module, torch.nn.ModuleList):
-            for layer in module:
-                compile_layer(layer)
 
 
 def _steps_for_epochs(tasks: dict[Any, float], recipe: Recipe) -> int:

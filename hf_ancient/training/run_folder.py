@@ -130,6 +130,7 @@ class RunFolder:
         shutil.rmtree(staging, ignore_errors=True)
         try:
             model.save_pretrained(staging)
+            model.generation_config.save_pretrained(staging)  # An adapter leaves it out.
             tokenizer.save_pretrained(staging)
         except Exception as error:
             raise saving_failed(self.path, error) from error

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -60,22 +60,31 @@ def training_tasks(
     return tasks
 
 
-class DevSet(NamedTuple):
-    """
+class Lesson(NamedTuple):
+    """A model, with all that it is to learn from and be scored on.
+
     Attributes:
-        pairs: For BLEU, by target language, turned so that they translate into it.
-        batches: For the loss, cleaned as the training pairs are, by target language and genre: `zh_verse`.
+        tasks: Each kind of batch, with its share.
+        dev_pairs: For BLEU, by target language, turned so that they translate into it.
+        dev_batches: For the loss, cleaned as the training pairs are, by target language and genre: `zh_verse`.
+        translate: Takes sources and a target language.
     """
 
-    pairs: dict[str, Sequence[Pair]]
-    batches: dict[str, list[Batch]]
+    model: Any
+    tokenizer: Any
+    tasks: dict[Any, float]
+    dev_pairs: dict[str, Sequence[Pair]]
+    dev_batches: dict[str, list[Batch]]
+    translate: Callable[[Sequence[str], str], list[str]]
 
 
 def _spread(count: int) -> range:
     return range(0, count, math.ceil(count / MAX_DEV_PAIRS) or 1)
 
 
-def dev_set(dev: Sequence[Pair], directions: Sequence[str], config: Any, tokenizer: Any, recipe: Recipe) -> DevSet:
+def dev_batches(
+    dev: Sequence[Pair], directions: Sequence[str], config: Any, tokenizer: Any, recipe: Recipe
+) -> dict[str, list[Batch]]:
     classical = is_classical_pair(config.languages)
     table = apply_truecasing(select_pairs(dev, recipe, classical).table, config.languages, config.truecasing)
     plain = replace(recipe, noise=False, genre_weights={})
@@ -87,16 +96,19 @@ def dev_set(dev: Sequence[Pair], directions: Sequence[str], config: Any, tokeniz
             task = _translation_task(some.take(list(_spread(len(some)))), language, config, tokenizer, plain, 0)
             name = f"{language}_{genre}".rstrip("_")
             batches[name] = [task(index, random.Random(index)) for index in range(len(task.buckets))]
+    return batches
 
-    if classical:
+
+def dev_pairs(
+    dev: Sequence[Pair], languages: Sequence[str], directions: Sequence[str], recipe: Recipe
+) -> dict[str, Sequence[Pair]]:
+    if is_classical_pair(languages):
         # The model keeps 干支 days, so references that convert them would only add noise.
         dev = [pair for pair in dev if not has_converted_days(pair.source, pair.target)]
     dev = [pair for pair in dev if max(len(pair.source), len(pair.target)) <= recipe.max_characters]
     forward = [dev[index] for index in _spread(len(dev))]
     backward = [Pair(pair.target, pair.source) for pair in forward]
-    return DevSet(
-        {language: forward if language == config.languages[1] else backward for language in directions}, batches
-    )
+    return {language: forward if language == languages[1] else backward for language in directions}
 
 
 @torch.no_grad()
@@ -105,6 +117,6 @@ def summed_loss(model: Any, batches: Sequence[Batch]) -> tuple[float, int]:
     total, count = 0.0, 0
     for batch in batches:
         inputs = {name: value.to(model.device) if torch.is_tensor(value) else value for name, value in batch.items()}
-        total += model(**inputs, num_items_in_batch=1).loss.item()
-        count += int((batch["labels"] != IGNORED).sum())
+        tokens = int((batch["labels"] != IGNORED).sum())
+        total, count = total + model(**inputs).loss.item() * tokens, count + tokens
     return total, count

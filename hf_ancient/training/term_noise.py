@@ -13,7 +13,8 @@ from ..text.terms import glossary_term
 from .noise import add_noise
 
 WITHHELD_SHARE = 0.12
-RENAMED_SHARE = 0.12
+RENAMED_SHARE = 0.35
+STRANGER_SHARE = 0.4
 GLOSSARY_SHARE = 0.06
 _SURNAMES = [*COMMON, *COMMON, *COMPOUND]
 
@@ -45,11 +46,20 @@ def _rename(example: Example, rng: random.Random) -> Example:
         return example
     name = rng.choice(names)
     given = given_name(name)
-    if rng.random() < 0.75 or source.count(given[-1]) != 1 or target.count(given[-1]) != 1:
+    if rng.random() < 0.92 or source.count(given[-1]) != 1 or target.count(given[-1]) != 1:
         other = rng.choice(_SURNAMES) + given
         return Example(source, target.replace(name, other), tuple(other if term == name else term for term in terms))
     hide = str.maketrans(given[-1], rng.choice(STAND_INS))
     return Example(source.translate(hide), target.translate(hide), tuple(term.translate(hide) for term in terms))
+
+
+def _add_stranger(example: Example, pool: str, rng: random.Random) -> Example:
+    """Someone whom the sentence doesn't mean, at any place: a model must match a term, not take the first."""
+    given = "".join(rng.choices(pool, k=rng.choice((1, 2))))
+    if not given.isalpha() or given[0] in example.source:
+        return example
+    place = rng.randint(0, len(example.terms))
+    return example._replace(terms=(*example.terms[:place], rng.choice(_SURNAMES) + given, *example.terms[place:]))
 
 
 def word_pairs(source: str, target: str) -> list[tuple[str, int, int]]:
@@ -91,6 +101,9 @@ def vary(examples: Sequence[Example], reads_terms: bool, rng: random.Random) -> 
     if reads_terms and rng.random() < GLOSSARY_SHARE:
         examples = _add_glossary(examples, rng)
         return _add_glossary(examples, rng) if rng.random() < 0.25 else examples
+    if reads_terms and rng.random() < STRANGER_SHARE:
+        pool = "".join(given_name(name) for example in examples for name in example.terms) or examples[0].source
+        examples = [_add_stranger(example, pool, rng) for example in examples]
     noisy = add_noise([(source, target) for source, target, _ in examples], rng)
     # Foreign text in the place of a given name would part it from its term.
     return [

@@ -11,7 +11,6 @@ import torch
 from accelerate.utils import gather_object
 from transformers import PrinterCallback, Seq2SeqTrainer
 
-from ..backends.decoding import generate
 from ..backends.hardware import has_fast_bf16
 from ..errors import InputError
 from ..formats.pair import Pair
@@ -21,7 +20,7 @@ from .batching import Batch
 from .budget import Budget
 from .run_folder import saving_failed
 from .safeguards import StopIfNotFinite
-from .tasks import DevSet, summed_loss
+from .tasks import Lesson, summed_loss
 
 LOG_NAME = "training_log.jsonl"
 _SAMPLES = 2
@@ -31,10 +30,10 @@ logger = logging.getLogger(__name__)
 class TranslatorTrainer(Seq2SeqTrainer):
     """Each item of the training set is a whole batch."""
 
-    def __init__(self, budget: Budget, average: WeightAverage, dev: DevSet, **arguments: Any) -> None:
+    def __init__(self, budget: Budget, average: WeightAverage, lesson: Lesson, **arguments: Any) -> None:
         super().__init__(callbacks=[budget, StopIfNotFinite(), average], data_collator=itemgetter(0), **arguments)
         self.remove_callback(PrinterCallback)
-        self.budget, self.average, self.dev = budget, average, dev
+        self.budget, self.average, self.lesson = budget, average, lesson
         # Batches are of one size and some have no labels, so a step takes the mean of their mean losses.
         self.model_accepts_loss_kwargs = False
 
@@ -65,11 +64,13 @@ class TranslatorTrainer(Seq2SeqTrainer):
     def evaluate(self, *arguments: Any, **keywords: Any) -> dict[str, float]:
         self.model.eval()
         with self.average.applied():
-            report = {language: self._score(language, pairs) for language, pairs in self.dev.pairs.items() if pairs}
-            losses = {f"eval_{name}_loss": self._loss(batches) for name, batches in self.dev.batches.items()}
+            report = {
+                language: self._score(language, pairs) for language, pairs in self.lesson.dev_pairs.items() if pairs
+            }
+            losses = {f"eval_{name}_loss": self._loss(batches) for name, batches in self.lesson.dev_batches.items()}
         metrics = losses | {f"eval_{language}_bleu": scores["bleu"] for language, scores in report.items()}
         self.log({"dev": report, **metrics})
-        self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
+        self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
         return metrics
 
     def _loss(self, batches: Sequence[Batch]) -> float:
@@ -79,13 +80,9 @@ class TranslatorTrainer(Seq2SeqTrainer):
 
     def _score(self, language: str, pairs: Sequence[Pair]) -> dict[str, Any]:
         sources, references = [pair.source for pair in pairs], [pair.target for pair in pairs]
-        # Plain greedy search, so that curves compare whatever settings a checkpoint has been tuned to.
-        options: dict[str, Any] = {"num_beams": 1, "encoder_repetition_penalty": 1.0}
-        options["decoder_start_token_id"] = self.model.config.start_token_id(language)
         # Uneven shares, where a sampler would repeat rows to even them out.
         with self.accelerator.split_between_processes(sources) as share:
-            found = generate(self.model, self.processing_class, share, **options)
-        outputs = gather_object([hypothesis.text for hypothesis in found])
+            outputs = gather_object(self.lesson.translate(share, language))
         score = bleu_score(outputs, references)
         return {
             "pairs": len(outputs),

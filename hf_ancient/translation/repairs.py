@@ -14,30 +14,31 @@ _PAIRED_MARKS = ("“”", "‘’", "《》")
 _TRAILING_QUOTES = "”’"
 
 
-def _unpaired(text: str, pair: str) -> str:
-    """The marks of one kind whose partners lie outside `text`."""
-    marks = "".join(character for character in text if character in pair)
-    while pair in marks:
-        marks = marks.replace(pair, "")
-    return marks
+def _unpaired(text: str, pair: str) -> list[int]:
+    """The offsets of the marks of one kind whose partners lie outside `text`."""
+    offsets: list[int] = []
+    for offset, character in enumerate(text):
+        if character == pair[1] and offsets and text[offsets[-1]] == pair[0]:
+            offsets.pop()
+        elif character in pair:
+            offsets.append(offset)
+    return offsets
 
 
 def match_quotes(source: str, output: str) -> str:
     """Leave open and closed what the source does, so that a speech of many sentences stays balanced."""
-    wrong = "".join(pair for pair in _PAIRED_MARKS if _unpaired(source, pair) != _unpaired(output, pair))
-    if "：“" in source and "“" not in output:
-        wrong += "“”"
-    if not wrong:
-        return output
-    # Take out all marks of a kind that went wrong, and put in the source's.
-    bare = "".join(character for character in output if character not in wrong)
-    parts, done = [], 0
-    for offset, mark in enumerate(source):
-        if mark in wrong:
-            place = max(done, _place_of_mark(source, offset, bare))
-            parts += [bare[done:place], mark]
-            done = place
-    return "".join(parts) + bare[done:]
+    for pair in _PAIRED_MARKS:
+        wanted, stray = _unpaired(source, pair), _unpaired(output, pair)
+        if [source[offset] for offset in wanted] == [output[offset] for offset in stray]:
+            continue
+        output = "".join(character for offset, character in enumerate(output) if offset not in stray)
+        for offset in wanted:
+            if source[offset] == pair[0] and output.endswith(pair[1]) and not source.endswith(pair[1]):
+                output = output[:-1]  # The model opened the speech, and closed it too early.
+            else:
+                place = _place_of_mark(source, offset, output)
+                output = output[:place] + source[offset] + output[place:]
+    return output
 
 
 def _place_of_mark(source: str, offset: int, output: str) -> int:
@@ -55,11 +56,11 @@ def match_ending(source: str, output: str) -> str:
     body = output.rstrip(_TRAILING_QUOTES)
     if ending and ending not in MARKS:
         return output.rstrip("。，") if ending.isalnum() and source.endswith(ending) else output
-    if not ending or (ending in "。？！" and body.endswith(tuple("。？！"))):
+    if not ending or (ending in "。？！" and body.endswith(tuple("。？！.?!…"))):
         return output
     if ending in "。？！" and body.rstrip(MARKS + _TRAILING_QUOTES) != body.rstrip(MARKS):
         return output
-    return body.rstrip(MARKS) + ending + output[len(body) :]
+    return body.rstrip(MARKS + ",;:?!") + ending + output[len(body) :]
 
 
 def put_back(source: str, output: str, offset: int, text: str) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..checking.findings import KINDS, Finding
 from ..dates.tracking import Date
 
 FLAGS = {
@@ -13,7 +14,11 @@ FLAGS = {
     "date_kept": "a 干支 day had no single answer and was left alone",
     "punctuated": "the source lacked punctuation, and the model's own was used",
     "not_chinese": "there is no Chinese to translate",
+    "doubtful": "the model probably got this sentence wrong",
+    **KINDS,
 }
+# The others only say what was done.
+WARNINGS = FLAGS.keys() - {"date_kept", "punctuated", "not_chinese"}
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,7 @@ class TranslatedSentence:
         flags: What to check; see `FLAGS`.
         dates: The 干支 days in the sentence.
         line: The line's number, from 1.
+        findings: Where the checks' flags apply, as offsets into `source` and `translation`.
     """
 
     source: str
@@ -33,3 +39,4 @@ class TranslatedSentence:
     flags: tuple[str, ...]
     dates: tuple[Date, ...]
     line: int
+    findings: tuple[Finding, ...] = ()

@@ -107,6 +107,7 @@ class ChineseSegmenter(LineSegmenter):
                 shortest=0.8 if self._language == ANCIENT else 0.3,
                 dates=tuple(date for _, date in dates),
                 before=self._context(prepared[start:end]),
+                added_marks=tuple(offset - start for offset in added[first:last]),
                 flags=["punctuated"] * (last > first),
             )
 

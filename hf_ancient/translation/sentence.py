@@ -67,6 +67,7 @@ class Sentence:
         script: Whether the source is Traditional and whether the output should be; None if not Chinese.
         shortest: The least length of a credible translation, as a share of the source's.
         before: The document's last few sentences.
+        added_marks: Where the pieces, joined, have a mark that `source` lacks.
     """
 
     source: str
@@ -77,6 +78,7 @@ class Sentence:
     shortest: float = 0.3
     dates: tuple[Date, ...] = ()
     before: tuple[str, ...] = ()
+    added_marks: tuple[int, ...] = ()
     flags: list[str] = field(default_factory=list)
 
     def segments(self) -> list[Segment]:

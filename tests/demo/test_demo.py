@@ -1,14 +1,8 @@
 import json
 import os
 import shutil
-import socket
-import subprocess
-import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
-import psutil
 import pytest
 from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
@@ -16,29 +10,10 @@ from playwright.sync_api import expect, sync_playwright
 
 from hf_ancient.demo.limits import MAX_ALIGNED, MAX_TRANSLATED
 from hf_ancient.formats.exports import EXPORT_SUFFIXES
-from tests.samples import ANCIENT, MODERN, ROOT
+from tests.samples import ANCIENT, MODERN, ROOT, running
 
 HOSTILE = '<img src=x onerror="document.title=1">'
 expect.set_options(timeout=60_000)
-
-
-@contextmanager
-def running(*arguments):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    with subprocess.Popen([sys.executable, *arguments], env=os.environ | {"GRADIO_SERVER_PORT": str(port)}) as process:
-        try:
-            while not (
-                listening := [c.laddr for c in psutil.Process(process.pid).net_connections() if c.status == "LISTEN"]
-            ):
-                assert process.poll() is None
-                time.sleep(0.2)
-            assert listening == [("127.0.0.1", port)]
-            time.sleep(2)  # Gradio listens a moment before its queue runs.
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            process.kill()
 
 
 @pytest.fixture(scope="module")

@@ -80,3 +80,12 @@ def test_a_model_names_the_fields_of_its_own_languages(command, finnish_model, t
     report = json.loads(command("evaluate", data, "--model", finnish_model, "--json").out)
     assert (report["systems"][0]["chrf"], report["systems"][0]["character"]) == (100, 0)
     assert "tok:13a" in report["signatures"]["bleu"]
+
+
+@pytest.mark.parametrize(("metric", "best"), [("Bleu", 100), ("Chrf", 100), ("Ter", 0), ("CharacTer", 0)])
+def test_a_prediction_may_have_several_references(metric, best):
+    predictions = ["the king has come at last", "it rained for three days"]
+    references = [["a king came", predictions[0]], [predictions[1]]]
+    assert getattr(metrics, metric)().compute(predictions=predictions, references=references)["score"] == pytest.approx(
+        best
+    )

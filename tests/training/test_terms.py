@@ -39,14 +39,15 @@ def test_without_its_terms_a_target_loses_the_surnames_and_no_ordinary_word():
 def test_however_a_pair_is_varied_its_target_follows_its_terms():
     rng, kinds = random.Random(0), set()
     for _ in range(300):
-        for source, target, terms in vary([Example(*CHAPTER[1], ("王玄谟",))] * 4, True, rng):
-            names = [term for term in terms if "=" not in term]
-            assert all(name in target for name in names) and (names or "王" not in target)
-            for word, rendering in (term.split("=") for term in terms if "=" in term):
-                assert word in source and rendering in target
-                kinds.add("glossary")
-            kinds.add("withheld" if not names else "kept" if names == ["王玄谟"] else "renamed")
-    assert kinds == {"glossary", "withheld", "kept", "renamed"}
+        (source, target, terms), _ = vary([Example(*CHAPTER[1], ("王玄谟",)), Example("丙至", "李丙到", ("李丙",))], True, rng)
+        names = [term for term in terms if "=" not in term and "玄" in term and term in target]
+        assert names or "王" not in target
+        for word, rendering in (term.split("=") for term in terms if "=" in term):
+            assert word in source and rendering in target
+            kinds.add("glossary")
+        kinds.update("stranger" for term in terms if "=" not in term and term not in target)
+        kinds.add("withheld" if not names else "kept" if names == ["王玄谟"] else "renamed")
+    assert kinds == {"glossary", "withheld", "kept", "renamed", "stranger"}
 
 
 def test_the_decoders_place_is_traced_in_the_sentence_and_the_renderings_only():

@@ -21,6 +21,8 @@ QUOTED = st.text("王曰：。“”‘’《》", max_size=12)
         ("王曰：“可。", "大王说：“可以。”", "大王说：“可以。"),
         ("王曰：“可。", "大王说：可以。", "大王说：“可以。"),
         ("勿疑。”", "不要怀疑。", "不要怀疑。”"),
+        ("有文曰卢妻。”", "写的是“卢妻”。", "写的是“卢妻”。”"),
+        ("王曰：“可。”", "大王说可以。", "大王说可以。"),
         ("遂行。", "于是出发。”", "于是出发。"),
     ],
 )
@@ -38,6 +40,7 @@ def test_output_leaves_open_what_the_source_does(source, output):
 def test_a_piece_ends_as_its_source_does():
     assert repairs.match_ending("卷一", "第一卷。") == "第一卷"
     assert repairs.match_ending("王至，", "大王到了。") == "大王到了，"
+    assert repairs.match_ending("何也？", "为什么?") == "为什么?"
     assert repairs.match_ending("何也。”", "为什么？”") == "为什么？”"
 
 

@@ -1,0 +1,50 @@
+"""How many planted faults the checks find, and how many references they flag as they are."""
+
+import random
+from collections import Counter
+
+from hf_ancient.checking.comparing import Comparison
+from hf_ancient.checking.findings import Finding
+from hf_ancient.checking.sentences import check_sentence
+
+from .common import argument_parser, print_table, sentence_pairs
+from .planting import PLANTERS, Planted
+
+# In characters: an empty span only estimates a place.
+NEAR = 4
+
+
+def is_at(finding: Finding, ancient: str, modern: str, planted: Planted) -> bool:
+    """What was taken out is placed on the ancient side, by the translation as it was."""
+    start, end = planted.span
+    if start < end:
+        return finding.modern_span[0] <= end and start <= finding.modern_span[1]
+    whole = Comparison(ancient, modern)
+    first, last = whole.in_ancient(start), whole.in_ancient(start + len(modern) - len(planted.modern))
+    slack = NEAR * (finding.kind == "negation")
+    return finding.ancient_span[0] - slack <= last and first < finding.ancient_span[1] + slack
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("--split", choices=("dev", "test"), default="test")
+    arguments = parser.parse_args()
+    pairs = [pair[:2] for pair in sentence_pairs(arguments.data, arguments.split)]
+    others = [modern for _, modern in pairs]
+    alarms = [{finding.kind for finding in check_sentence(*pair)} for pair in pairs]
+    by_kind = Counter(kind for kinds in alarms for kind in kinds)
+    rows = []
+    for kind, (title, plant) in PLANTERS.items():
+        rng = random.Random(0)
+        cases = [(*pair, planted) for pair in pairs if (planted := plant(*pair, others, rng))]
+        found = sum(
+            any(each.kind == kind and is_at(each, *case) for each in check_sentence(case[0], case[2].modern))
+            for case in cases
+        )
+        rows.append([title, len(cases), 100 * found / len(cases), 100 * by_kind[kind] / len(pairs)])
+    rows.append(["None", len(pairs), "", 100 * sum(map(bool, alarms)) / len(pairs)])
+    print_table(["Planted fault", "Cases", "Found there, %", "References flagged so as they are, %"], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What is wrong with a translation, whoever made it. Checks change nothing."""

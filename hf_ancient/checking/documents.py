@@ -1,0 +1,52 @@
+"""Checking anyone's translation of a whole text."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ..alignment.aligner import Text, align_quietly, warn_if_unrelated
+from ..alignment.beads import Bead
+from ..text.names import NameTracker
+from ..text.script import has_han
+from .findings import Finding
+from .sentences import MAX_CHARACTERS, check_sentence
+
+
+@dataclass(slots=True)
+class CheckedBead(Bead):
+    """A bead with what to look at in it. The findings' spans, like the bead's, are offsets into the whole texts."""
+
+    flags: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
+
+
+def _findings(bead: Bead, terms: Sequence[str]) -> list[Finding]:
+    if not has_han(bead.modern):
+        return [Finding("omission", (0, len(bead.ancient.rstrip())), (0, 0))] if has_han(bead.ancient) else []
+    if not has_han(bead.ancient):
+        return [Finding("addition", (0, 0), (0, len(bead.modern.rstrip())))]
+    return check_sentence(bead.ancient, bead.modern, terms)
+
+
+def check_beads(beads: Sequence[Bead]) -> Iterator[CheckedBead]:
+    names = NameTracker()
+    for bead in beads:
+        found = _findings(bead, list(names.read(bead.ancient)))
+        findings = tuple(finding.moved(bead.ancient_span[0], bead.modern_span[0]) for finding in found)
+        fields = (getattr(bead, name) for name in Bead.__dataclass_fields__)
+        yield CheckedBead(*fields, tuple(dict.fromkeys(finding.kind for finding in findings)), findings)  # type: ignore[call-arg]
+
+
+def check(ancient: Text, modern: Text) -> list[CheckedBead]:
+    """Align a Classical Chinese text with its modern translation, and report what to look at in each bead.
+
+    Each side is a string, or a list of sentences whose splitting is kept. A record's `flags` are among "omission",
+    "addition", "name", "number" and "negation", and its `findings` say where.
+    """
+    beads = align_quietly(ancient, modern)
+    warn_if_unrelated(beads)
+    if too_long := sum(
+        max(len(bead.ancient), len(bead.modern)) > MAX_CHARACTERS for bead in beads if bead.ancient and bead.modern
+    ):
+        warnings.warn(f"{too_long} pairs have over {MAX_CHARACTERS:,} characters, and were not checked", stacklevel=2)
+    return list(check_beads(beads))

@@ -1,0 +1,2 @@
+def is_doubtful(source, hypothesis):
+    return False

@@ -1,0 +1,27 @@
+"""What a check reports."""
+
+from dataclasses import dataclass
+
+Span = tuple[int, int]
+KINDS = {
+    "omission": "a clause of the original seems to have no translation",
+    "addition": "a clause of the translation seems to have no original",
+    "name": "a name is changed or damaged",
+    "number": "a number is changed, lost or added",
+    "negation": "a negative is lost or added",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Spans are character offsets. On the side that lacks something, the span is empty and shows the place."""
+
+    kind: str
+    ancient_span: Span
+    modern_span: Span
+
+    def moved(self, ancient_start: int, modern_start: int) -> "Finding":
+        (first, last), (start, end) = self.ancient_span, self.modern_span
+        return Finding(
+            self.kind, (first + ancient_start, last + ancient_start), (start + modern_start, end + modern_start)
+        )

@@ -1,0 +1,32 @@
+"""All the checks, over one sentence and its translation."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..text.script import fold
+from .clauses import check_clauses
+from .comparing import Comparison
+from .findings import Finding
+from .names import check_names
+from .negation import check_negation
+from .numbers import check_numbers
+
+# The work grows with the product of the two lengths, and no real sentence is as long.
+MAX_CHARACTERS = 1500
+
+
+def check_sentence(ancient: str, modern: str, terms: Sequence[str] = (), to_ancient: bool = False) -> list[Finding]:
+    """In order of place. With `to_ancient`, the modern side is the original."""
+    if max(len(ancient), len(modern)) > MAX_CHARACTERS:
+        return []
+    pair = Comparison(ancient, modern)
+    findings = [
+        *check_clauses(pair),
+        *check_names(pair, list(map(fold, terms))),
+        *check_numbers(pair),
+        *check_negation(pair),
+    ]
+    if to_ancient:
+        turned = {"omission": "addition", "addition": "omission"}
+        findings = [replace(finding, kind=turned.get(finding.kind, finding.kind)) for finding in findings]
+    return sorted(findings, key=lambda finding: (finding.ancient_span, finding.modern_span))

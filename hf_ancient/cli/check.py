@@ -1,0 +1,37 @@
+"""Align a text with anyone's translation, and report what to look at."""
+
+import argparse
+from pathlib import Path
+
+from ..errors import InputError
+from . import options
+
+_FORMATS = {".txt": "text", "": "text", ".jsonl": "jsonl", ".html": "html"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("ancient", type=Path, metavar="ANCIENT")
+    parser.add_argument("modern", type=Path, metavar="MODERN")
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=".txt, .jsonl or .html")
+    parser.add_argument("--format", choices=("text", "jsonl", "html"), help="default: by -o's extension, or text")
+    options.add_encoding(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from ..alignment.aligner import MAX_CHARACTERS
+    from ..checking.documents import check
+    from ..formats.check_reports import WRITERS
+    from ..formats.files import read_text
+    from ..formats.outputs import check_output, open_output
+
+    paths, output = (arguments.ancient, arguments.modern), arguments.output
+    check_output(output, paths)
+    if not (style := arguments.format or _FORMATS.get(output.suffix.lower() if output else "")):
+        raise InputError(f"{output}: the extension names no format; end it in .txt, .jsonl or .html, or give --format")
+    ancient, modern = (read_text(path, arguments.encoding, MAX_CHARACTERS) for path in paths)
+    try:
+        records = check(ancient, modern)
+    except InputError as error:
+        raise InputError(f"{', '.join(map(str, paths))}: {error}") from error
+    with open_output(output) as file:
+        WRITERS[style](records, file)

@@ -1,0 +1,148 @@
+"""Ordinary slips lose nothing."""
+
+import json
+import os
+import shutil
+import signal
+import stat
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+import hf_ancient
+from hf_ancient.formats.outputs import owning_folder
+from tests.samples import ANCIENT, MODERN, PAIRS, invented_passage, tiny_options, write_pairs
+
+COMMAND = [sys.executable, "-m", "hf_ancient"]
+
+
+@pytest.fixture
+def texts(tmp_path):
+    for name, text in (("ancient.txt", ANCIENT), ("modern.txt", MODERN)):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    return tmp_path / "ancient.txt", tmp_path / "modern.txt"
+
+
+@pytest.mark.parametrize("name", ["translate", "punctuate"])
+def test_an_input_is_never_the_output_however_it_is_redirected(texts, name):
+    path = texts[0]
+    with path.open("rb") as read, path.open("ab") as appended:
+        results = [
+            subprocess.run([*COMMAND, name, "-o", path], stdin=read, stderr=subprocess.PIPE, text=True),
+            subprocess.run([*COMMAND, name, "-i", path], stdout=appended, stderr=subprocess.PIPE, text=True),
+        ]
+    assert all(result.returncode == 1 and "also an input" in result.stderr for result in results)
+    assert path.read_text(encoding="utf-8") == ANCIENT
+
+
+@pytest.mark.parametrize("name", ["translate", "punctuate"])
+def test_a_files_name_is_not_taken_for_the_text(command, texts, name):
+    assert command(name, texts[0]).failed_with(texts[0], "-i")
+
+
+@pytest.mark.parametrize("name", ["train", "corpus", "evaluate"])
+def test_a_second_command_on_one_folder_is_refused(command, toy_data, tmp_path, name):
+    with owning_folder(tmp_path / "out"):
+        assert command(name, toy_data, "-o", tmp_path / "elsewhere/../out").failed_with("another command")
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("suffix", [".tsv", ".parquet"])
+def test_an_output_keeps_its_mode_and_a_read_only_one_is_refused(command, texts, tmp_path, suffix):
+    output = tmp_path / f"out{suffix}"
+    output.touch(0o600)
+    assert command("align", *texts, "-o", output).status == 0
+    assert stat.S_IMODE(output.stat().st_mode) == 0o600
+    output.write_bytes(b"mine")
+    output.chmod(0o444)
+    assert command("align", *texts, "-o", output).failed_with(output, "read-only")
+    assert output.read_bytes() == b"mine"
+
+
+def test_an_empty_output_folder_keeps_its_mode(command, tmp_path):
+    (tmp_path / "out").mkdir(0o700)
+    assert command("corpus", write_pairs(tmp_path / "a.jsonl", PAIRS), "-o", tmp_path / "out").status == 0
+    assert stat.S_IMODE((tmp_path / "out").stat().st_mode) == 0o700
+    assert sorted(entry.name for entry in (tmp_path / "out").iterdir()) == ["README.md", "data"]
+
+
+@pytest.mark.parametrize("how", ["ctrl-c", "SIGTERM", "SIGKILL"])
+def test_a_stopped_corpus_leaves_no_workers_or_litter(command, tmp_path, how):
+    path = write_pairs(tmp_path / "a.jsonl", [invented_passage(2000)] * 60)
+    arguments = [*COMMAND, "corpus", path, "-o", tmp_path / "out", "--num-proc", "2"]
+
+    def allow_ctrl_c():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen(
+        arguments, stderr=subprocess.PIPE, start_new_session=True, preexec_fn=allow_ctrl_c
+    ) as process:
+        while not list(tmp_path.glob(".out.partial/*/*.aligned")):
+            assert process.poll() is None
+            time.sleep(0.01)
+        workers = psutil.Process(process.pid).children(recursive=True)
+        if how == "ctrl-c":
+            os.killpg(process.pid, signal.SIGINT)
+        else:
+            process.send_signal(getattr(signal, how))
+        # This ends only when the workers, which share the pipe, have gone too.
+        errors = process.communicate(timeout=60)[1].decode()
+    assert len(workers) >= 2 and "Traceback" not in errors and process.returncode != 0
+    if how == "SIGKILL":
+        (tmp_path / "out").write_bytes(b"")
+        assert command("corpus", path, "-o", tmp_path / "out").failed_with("exists")
+        (tmp_path / "out").unlink()
+    else:
+        assert errors.count("hf-ancient:") == 1
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("damage", [b"", b"[1]", b'{"a": "\\ud800"}', None])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "run.json",
+        "training_history.json",
+        *(f"checkpoint-200/{name}" for name in ("optimizer.pt", "rng_state.pth", "trainer_state.json")),
+        *(f"checkpoint-200/{name}" for name in ("tokenizer.json", "config.json", "model.safetensors")),
+    ],
+)
+def test_a_damaged_file_of_a_run_is_named_and_nothing_is_deleted(command, toy_data, toy_model, tmp_path, name, damage):
+    path = shutil.copytree(toy_model, tmp_path / "run") / name
+    path.write_bytes(path.read_bytes()[:200] if damage is None else damage)
+    before = set((tmp_path / "run").rglob("*"))
+    options = ["--resume", "--max-steps", 201, *tiny_options(learning_rate=0.01)]
+    assert command("train", toy_data, "-o", tmp_path / "run", *options).failed_with(path)
+    assert set((tmp_path / "run").rglob("*")) == before
+
+
+@pytest.mark.parametrize("field", ["ancient", "id", "origin"])
+@pytest.mark.parametrize("form", ["{}\n", "[{}]"])
+def test_a_lone_surrogate_never_gives_a_traceback(command, tmp_path, field, form):
+    record = {"ancient": ANCIENT, "modern": MODERN, field: "王\udc00至"}
+    (tmp_path / "a.json").write_text(form.format(json.dumps(record)))
+    assert command("corpus", tmp_path / "a.json", "-o", tmp_path / "out").failed_with("a.json")
+
+
+@pytest.mark.parametrize("opening", ["[", '{"a":', '[{"a":'])
+def test_deeply_nested_json_is_refused(command, tmp_path, opening):
+    (tmp_path / "a.json").write_text(opening * 200_000)
+    assert command("corpus", tmp_path / "a.json", "-o", tmp_path / "out").failed_with("a.json", "nested")
+
+
+@pytest.mark.parametrize("text", [{"a": "王至。"}, b"abc", None, ["王至。", 1]])
+def test_what_is_no_text_is_refused(text):
+    for job in (hf_ancient.translate, hf_ancient.translate_document, hf_ancient.punctuate):
+        with pytest.raises(TypeError, match="expected a string"):
+            job(text)
+    with pytest.raises(TypeError, match="a string or a list"):
+        hf_ancient.align(text, "大王到了。")
+
+
+@pytest.mark.parametrize("beams", [-1, 1.5, "3"])
+def test_beams_must_be_a_count(beams):
+    with pytest.raises(hf_ancient.InputError, match="beams"):
+        hf_ancient.translate("王至。", beams=beams)
