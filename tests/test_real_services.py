@@ -2,15 +2,20 @@
 
 import os
 import shutil
+import socket
 import subprocess
 import sys
+import time
+from pathlib import Path
 
+import psutil
 import pytest
 from gradio_client import Client
 
 from tests.samples import ROOT, running
 
 pytestmark = pytest.mark.network
+CHAT = ["--model", "HuggingFaceTB/SmolLM2-135M-Instruct", "--languages", "fr", "en"]
 
 
 def translate(*arguments):
@@ -23,8 +28,22 @@ def test_t5_translates_when_it_is_given_languages():
 
 
 def test_a_real_chat_model_answers_its_prompt():
-    options = ["--model", "HuggingFaceTB/SmolLM2-135M-Instruct", "--languages", "fr", "en"]
-    assert "cat" in translate("Le chat est noir.", *options).lower()
+    assert "cat" in translate("Le chat est noir.", *CHAT).lower()
+
+
+def test_a_real_server_answers_the_same_prompt():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [Path(sys.executable).with_name("transformers"), "serve", "--host", "127.0.0.1", "--port", str(port)]
+    with subprocess.Popen(command, env=os.environ | {"HF_HUB_OFFLINE": "0"}) as server:
+        try:
+            while not any(each.status == "LISTEN" for each in psutil.Process(server.pid).net_connections()):
+                assert server.poll() is None
+                time.sleep(0.5)
+            assert "cat" in translate("Le chat est noir.", *CHAT, "--server", f"http://127.0.0.1:{port}/v1").lower()
+        finally:
+            server.kill()
 
 
 def test_the_space_starts_from_its_own_requirements(tmp_path):

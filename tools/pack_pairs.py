@@ -111,7 +111,9 @@ def pack(data: Path, output: Path, corpus: Path) -> None:
     sentences = [pair._replace(document="") for pair in _by_book(_read(held_out[0]))]
     _write_shard(output / "dev.jsonl.xz", [*sentences, *chapters["validation"], *poems])
     with ProcessPoolExecutor(min(SHARDS, os.cpu_count() or 1)) as pool:
-        counts = [sum(kind, Counter[str]()) for kind in zip(*pool.map(_write_shard, shards, shards.values()), strict=True)]
+        counts = [
+            sum(kind, Counter[str]()) for kind in zip(*pool.map(_write_shard, shards, shards.values()), strict=True)
+        ]
     write_json(output / SUMMARY_NAME, dict(zip(("genres", "left_out", "mended"), counts, strict=True)))
 
 

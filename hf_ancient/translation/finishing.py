@@ -61,7 +61,7 @@ class Finisher:
             prepared = "".join(piece.before + piece.original + piece.after for piece in sentence.pieces)
             findings = self._check(prepared, text, [term for piece in sentence.pieces for term in piece.terms])
             flags += [finding.kind for finding in findings]
-            flags += ["doubtful"] * self._is_doubtful(sentence, drafts)
+            flags += ["doubtful"] * (bool(findings) or self._is_doubtful(sentence, drafts))
         confidences = [draft.hypothesis.confidence for draft in drafts if draft.hypothesis.confidence is not None]
         return TranslatedSentence(
             sentence.source,
@@ -83,7 +83,8 @@ class Finisher:
     def _is_doubtful(self, sentence: Sentence, drafts: Sequence[_Draft]) -> bool:
         pieces = (piece for piece in sentence.pieces if piece.masked)
         return self.target != ANCIENT and any(
-            is_doubtful(piece.masked, draft.hypothesis) for piece, draft in zip(pieces, drafts, strict=True)
+            is_doubtful(piece.masked, draft.hypothesis.text, draft.hypothesis.surprises)
+            for piece, draft in zip(pieces, drafts, strict=True)
         )
 
     def _choose(self, sentence: Sentence, piece: Piece, hypothesis: Hypothesis) -> _Draft:

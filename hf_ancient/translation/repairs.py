@@ -31,6 +31,12 @@ def match_quotes(source: str, output: str) -> str:
         wanted, stray = _unpaired(source, pair), _unpaired(output, pair)
         if [source[offset] for offset in wanted] == [output[offset] for offset in stray]:
             continue
+        if len(stray) == 1 and not wanted and pair[0] in source:  # The model forgot the other half.
+            is_open = output[stray[0]] == pair[0]
+            place = _place_of_mark(source, source.rindex(pair[1]) if is_open else source.index(pair[0]), output)
+            place = max(place, stray[0] + 1) if is_open else min(place, stray[0])
+            output = output[:place] + pair[is_open] + output[place:]
+            continue
         output = "".join(character for offset, character in enumerate(output) if offset not in stray)
         for offset in wanted:
             if source[offset] == pair[0] and output.endswith(pair[1]) and not source.endswith(pair[1]):

@@ -39,7 +39,9 @@ def test_without_its_terms_a_target_loses_the_surnames_and_no_ordinary_word():
 def test_however_a_pair_is_varied_its_target_follows_its_terms():
     rng, kinds = random.Random(0), set()
     for _ in range(300):
-        (source, target, terms), _ = vary([Example(*CHAPTER[1], ("王玄谟",)), Example("丙至", "李丙到", ("李丙",))], True, rng)
+        (source, target, terms), _ = vary(
+            [Example(*CHAPTER[1], ("王玄谟",)), Example("丙至", "李丙到", ("李丙",))], True, rng
+        )
         names = [term for term in terms if "=" not in term and "玄" in term and term in target]
         assert names or "王" not in target
         for word, rendering in (term.split("=") for term in terms if "=" in term):

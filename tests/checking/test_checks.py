@@ -1,0 +1,136 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import hf_ancient
+from hf_ancient.backends.base import Hypothesis, Traits
+from hf_ancient.checking.numbers import read_value
+from hf_ancient.checking.sentences import check_sentence
+from hf_ancient.translation.translator import Translator
+from tests.samples import ANCIENT, MODERN, PAIRS, RecordingBackend
+
+SOURCE = "李广将兵三千，渡河击匈奴，不克而还。"
+SOUND = "李广率领三千士兵，渡过黄河攻打匈奴，没有取胜就回来了。"
+
+
+def marked(ancient, modern, **options):
+    found = check_sentence(ancient, modern, **options)
+    return [(each.kind, ancient[slice(*each.ancient_span)], modern[slice(*each.modern_span)]) for each in found]
+
+
+@pytest.mark.parametrize(
+    ("modern", "finding"),
+    [
+        (SOUND.replace("渡过黄河攻打匈奴，", ""), ("omission", "渡河击匈奴", "")),
+        (SOUND.replace("匈奴，", "匈奴，他的母亲在家里织布，"), ("addition", "", "他的母亲在家里织布")),
+        (SOUND.replace("李广", "张广"), ("name", "李广", "张广")),
+        (SOUND.replace("三千", "五千"), ("number", "三千", "五千")),
+        (SOUND.replace("没有", ""), ("negation", "不", "")),
+    ],
+)
+def test_each_fault_is_found_as_its_kind_at_its_place(modern, finding):
+    assert marked(SOURCE, modern) == [finding]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        *PAIRS,
+        (SOURCE, SOUND),
+        ("李廣將兵三千，渡河擊匈奴，不克而還。", SOUND),
+        (SOURCE, SOUND.replace("三千", "3000")),
+        ("六月丁未，赐黄金二十两。", "六月二十八日，赏赐黄金二十两。"),
+        ("年十有五，得马二匹。", "十五岁时，得到两匹马。"),
+        ("寻卒，民甚哀之。", "不久去世，百姓十分哀痛。"),
+        ("淮南王安谋反。", "淮南王刘安谋反。"),
+    ],
+)
+def test_a_sound_translation_passes(pair):
+    assert marked(*pair) == []
+
+
+def test_a_damaged_character_and_a_surname_that_the_chapter_contradicts():
+    assert marked("以陈瑀为太守。", "任命陈王禹为太守。") == [("name", "瑀", "王禹")]
+    assert marked("玄谟围滑台。", "李玄谟包围滑台。", terms=["王玄谟"]) == [("name", "玄谟", "李玄谟")]
+    assert marked("玄谟围滑台。", "王玄谟包围滑台。", terms=["王玄谟"]) == []
+
+
+def test_to_ancient_what_is_left_out_is_an_omission():
+    assert [kind for kind, *_ in marked(SOURCE.replace("渡河击匈奴，", ""), SOUND, to_ancient=True)] == ["omission"]
+
+
+@pytest.mark.parametrize(
+    ("numeral", "value"),
+    [
+        ("十有五", 15),
+        ("廿三", 23),
+        ("百二十", 120),
+        ("一千零五", 1005),
+        ("三十余万", 300_000),
+        ("3,000", 3000),
+        ("二三", "二三"),
+    ],
+)
+def test_numerals(numeral, value):
+    assert read_value(numeral) == value
+
+
+TEXT = st.lists(st.sampled_from([*SOURCE, *SOUND, *"“”（）\n 0१²𠮷〇两亿", "丁未", "司马"]), max_size=25).map("".join)
+
+
+@given(TEXT, TEXT)
+def test_spans_lie_inside_any_texts(ancient, modern):
+    for finding in check_sentence(ancient, modern, ["司马广"]):
+        assert 0 <= finding.ancient_span[0] <= finding.ancient_span[1] <= len(ancient)
+        assert 0 <= finding.modern_span[0] <= finding.modern_span[1] <= len(modern)
+
+
+def test_a_whole_text_has_a_record_for_each_bead_with_spans_into_it():
+    modern = MODERN.replace("九百", "八百").replace(PAIRS[5][1], "")
+    records = hf_ancient.check(ANCIENT, modern)
+    assert "".join(record.ancient for record in records) == ANCIENT
+    number, omission = (finding for record in records for finding in record.findings)
+    assert [record.flags for record in records if record.flags] == [("number",), ("omission",)]
+    assert (modern[slice(*number.modern_span)], ANCIENT[slice(*omission.ancient_span)]) == ("八百", PAIRS[5][0])
+
+
+def test_the_command_writes_for_people_for_programs_and_a_page(command, tmp_path):
+    files = tmp_path / "ancient.txt", tmp_path / "modern.txt"
+    files[0].write_text(f"{ANCIENT}\n{SOURCE}", encoding="utf-8")
+    files[1].write_text(f"{MODERN}\n\n{SOUND.replace('三千', '五千<b>')}", encoding="utf-8")
+    text = command("check", *files).out
+    assert "number (lines 2 and 3)" in text and "兵⟦三千⟧" in text and text.endswith("1 of 9 passages to look at\n")
+    assert json.loads(command("check", *files, "--format", "jsonl").out.splitlines()[-1])["flags"] == ["number"]
+    command("check", *files, "-o", tmp_path / "page.html")
+    assert '<mark class="finding">五千</mark>&lt;b&gt;' in (tmp_path / "page.html").read_text("utf-8")
+    assert command("check", *files, "-o", files[1]).failed_with("input")
+    assert command("check", *files, "-o", tmp_path / "page.pdf").failed_with(".html")
+
+
+def translated(source, hypothesis):
+    translator = Translator(RecordingBackend(Traits(["lzh", "zh"], ["zh"]), {source: hypothesis}))
+    ((sentence,),) = translator.translate_documents([[source]])
+    return sentence
+
+
+def test_a_candidate_that_passes_is_taken_and_without_one_the_best_is_flagged():
+    wrong, worse = Hypothesis(SOUND.replace("三千", "五千")), Hypothesis(SOUND.replace("没有", ""))
+    chosen = translated(SOURCE, wrong._replace(others=(worse, Hypothesis(SOUND))))
+    assert (chosen.translation, chosen.flags) == (SOUND, ())
+    flagged = translated(SOURCE, wrong._replace(others=(worse,)))
+    assert flagged.flags == ("number", "doubtful")
+    assert flagged.translation[slice(*flagged.findings[0].modern_span)] == "五千"
+
+
+def test_doubt_comes_from_surprise_or_from_a_source_left_as_it_was():
+    assert translated(SOURCE, Hypothesis(SOUND, surprises=(0.1,) * 28)).flags == ()
+    assert translated(SOURCE, Hypothesis(SOUND, surprises=(1.5,) * 28)).flags == ("doubtful",)
+    poem = "风急天高猿啸哀，渚清沙白鸟飞回。"
+    assert "doubtful" in translated(poem, Hypothesis(poem, surprises=(0.01,) * 17)).flags
+
+
+def test_plain_translate_ends_by_saying_how_many_to_check(command):
+    result = command("translate", "帝从之。\n故兵闻拙速，未睹巧之久也。")
+    assert result.err.splitlines()[-1] == "1 of 2 sentences to check; --format side-by-side shows which and why"
