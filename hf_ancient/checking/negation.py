@@ -15,6 +15,7 @@ _NEGATIVES = tuple(
 )
 # What may also stand for a negative of the other side, but is too often something else to be missed itself.
 _WEAK = re.compile("[亡微蔑末岂难罢止免盍叵何安焉]"), re.compile("难(?!道)|[免禁拒缺忘]|何必")
+_DOUBLE = re.compile("[无莫靡罔]不|[无莫]非")
 _FURTHEST = 12
 # How often translators must keep such a negative for its loss to be reported, and how rarely they add one.
 _USUALLY_KEPT, _USUALLY_GIVEN = 0.72, 0.965
@@ -63,7 +64,8 @@ def _rate(side: int, text: str, offset: int) -> float:
 
 def check_negation(pair: Comparison) -> Iterator[Finding]:
     for side, offset, is_matched in negatives(pair):
-        if is_matched:
+        # Two together say "all", and may rightly go together.
+        if is_matched or _DOUBLE.search((pair.ancient, pair.modern)[side], max(0, offset - 1), offset + 2):
             continue
         if side == 0 and _rate(0, pair.ancient, offset) >= _USUALLY_KEPT:
             yield Finding("negation", (offset, offset + 1), pair.gap_in_modern(offset))

@@ -1,6 +1,7 @@
 """What `check` found: for people, as JSON Lines, and as a page."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import groupby
 from typing import Any, TextIO
@@ -9,6 +10,7 @@ from .escaping import json_line, markup_text
 from .review_page import page_head
 
 Span = tuple[int, int]
+_LINE_END = re.compile(r"\r\n?|\n")
 
 
 def _runs(text: str, start: int, spans: Sequence[Span]) -> Iterator[tuple[str, bool]]:
@@ -35,24 +37,22 @@ def summary(records: Sequence[Any]) -> str:
     return f"{sum(bool(record.flags) for record in records)} of {len(records)} passages to look at"
 
 
-def _line_numbers(records: Sequence[Any]) -> Iterator[tuple[int, int]]:
-    ancient = modern = 1
-    for record in records:
-        yield ancient, modern
-        ancient, modern = ancient + record.ancient.count("\n"), modern + record.modern.count("\n")
+def _line_numbers(texts: Iterable[str]) -> Iterator[int | None]:
+    """Where each of one side's texts starts; None for one that is blank."""
+    number = 1
+    for text in texts:
+        indent = text[: len(text) - len(text.lstrip())]
+        yield number + len(_LINE_END.findall(indent)) if text.strip() else None
+        number += len(_LINE_END.findall(text))
 
 
 def write_text(records: Sequence[Any], file: TextIO) -> None:
-    for record, lines in zip(records, _line_numbers(records), strict=True):
+    numbers = (_line_numbers([getattr(record, side) for record in records]) for side in ("ancient", "modern"))
+    for record, *lines in zip(records, *numbers, strict=True):
         if record.flags:
+            places = (f"{side} line {line}" for side, line in zip(("ancient", "modern"), lines, strict=True) if line)
             sides = (" ".join(side.split()) for side in _sides(record, lambda text, hit: f"⟦{text}⟧" if hit else text))
-            print(
-                f"{', '.join(record.flags)} (lines {lines[0]} and {lines[1]})",
-                *sides,
-                sep="\n  ",
-                end="\n\n",
-                file=file,
-            )
+            print(f"{', '.join(record.flags)} ({', '.join(places)})", *sides, sep="\n  ", end="\n\n", file=file)
     print(summary(records), file=file)
 
 
@@ -69,7 +69,7 @@ def write_page(records: Sequence[Any], file: TextIO) -> None:
         f"<p>{summary(records)}. ⁁ shows where something is missing.</p>\n"
         '<input type="checkbox" id="doubts"> <label for="doubts">只看存疑 Only these</label>\n'
         '<table><thead><tr><th style="width:2.6rem">#</th><th>原文 Ancient</th><th>译文 Modern</th>'
-        '<th style="width:4.5rem">疑点 Look at</th></tr></thead><tbody>\n'
+        '<th style="width:6.5rem">疑点 Look at</th></tr></thead><tbody>\n'
     )
     for row, record in enumerate(records, 1):
         ancient, modern = _sides(record, write)

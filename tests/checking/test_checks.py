@@ -43,6 +43,7 @@ def test_each_fault_is_found_as_its_kind_at_its_place(modern, finding):
         (SOURCE, SOUND.replace("三千", "3000")),
         ("六月丁未，赐黄金二十两。", "六月二十八日，赏赐黄金二十两。"),
         ("年十有五，得马二匹。", "十五岁时，得到两匹马。"),
+        ("射隐伏，无不中效。", "预测隐藏的东西，全都说中并有效。"),
         ("寻卒，民甚哀之。", "不久去世，百姓十分哀痛。"),
         ("淮南王安谋反。", "淮南王刘安谋反。"),
     ],
@@ -101,7 +102,11 @@ def test_the_command_writes_for_people_for_programs_and_a_page(command, tmp_path
     files[0].write_text(f"{ANCIENT}\n{SOURCE}", encoding="utf-8")
     files[1].write_text(f"{MODERN}\n\n{SOUND.replace('三千', '五千<b>')}", encoding="utf-8")
     text = command("check", *files).out
-    assert "number (lines 2 and 3)" in text and "兵⟦三千⟧" in text and text.endswith("1 of 9 passages to look at\n")
+    assert (
+        "number (ancient line 2, modern line 3)" in text
+        and "兵⟦三千⟧" in text
+        and text.endswith("1 of 9 passages to look at\n")
+    )
     assert json.loads(command("check", *files, "--format", "jsonl").out.splitlines()[-1])["flags"] == ["number"]
     command("check", *files, "-o", tmp_path / "page.html")
     assert '<mark class="finding">五千</mark>&lt;b&gt;' in (tmp_path / "page.html").read_text("utf-8")
