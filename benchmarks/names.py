@@ -12,7 +12,7 @@ from pathlib import Path
 
 from hf_ancient.dates.sexagenary import has_converted_days
 from hf_ancient.formats.parallel import ParallelData
-from hf_ancient.metrics.text_pairs import bleu_score
+from hf_ancient.text.bleu import bleu_score
 from hf_ancient.text.modern_words import is_ordinary_word, is_surname_at, word_starts
 from hf_ancient.text.overlap import shared_positions
 from hf_ancient.text.rare_characters import rare_pattern
@@ -56,7 +56,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--model")
     parser.add_argument("--splits", nargs="+", default=["validation", "test"])
-    parser.add_argument("--sentences", type=int, default=40, help="from the start of each chapter (default: 40)")
+    parser.add_argument("--sentences", type=int, default=30, help="from the start of each chapter (default: 30)")
     parser.add_argument("--whole-only", action="store_true", help="don't also translate each sentence alone")
     arguments = parser.parse_args()
     pairs = (pair for split in arguments.splits for pair in ParallelData([arguments.corpus]).read(split))

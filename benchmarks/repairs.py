@@ -5,7 +5,7 @@ from typing import Any
 
 from hf_ancient.backends.base import Backend, Hypothesis, Job, Segment
 from hf_ancient.dates.sexagenary import has_converted_days
-from hf_ancient.metrics.text_pairs import bleu_score
+from hf_ancient.text.bleu import bleu_score
 from hf_ancient.text.script import fold
 from hf_ancient.translation.api import load_translator, translate_with
 from hf_ancient.translation.repairs import REPAIRS

@@ -3,7 +3,7 @@
 from itertools import product
 
 from hf_ancient.dates.sexagenary import has_converted_days
-from hf_ancient.metrics.text_pairs import bleu_score
+from hf_ancient.text.bleu import bleu_score
 from hf_ancient.translation.api import load_translator, translate_with
 
 from .common import argument_parser, print_table, sentence_pairs

@@ -13,7 +13,7 @@ from hf_ancient import punctuate, translate
 from hf_ancient.dates.sexagenary import has_converted_days
 from hf_ancient.formats.pair import Pair
 from hf_ancient.formats.parallel import ParallelData
-from hf_ancient.metrics.text_pairs import bleu_score
+from hf_ancient.text.bleu import bleu_score
 from hf_ancient.text.punctuation import separate_marks, strip_marks
 from hf_ancient.text.script import STAND_INS, fold
 from hf_ancient.training.classical_cleaning import clean_chapter

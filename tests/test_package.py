@@ -43,10 +43,15 @@ def test_a_layer_imports_only_those_before_it():
 def test_help_and_aligning_load_no_heavy_library():
     script = (
         "import sys, hf_ancient, hf_ancient.cli.main as cli, hf_ancient.formats.exports; cli.build_parser();"
-        "hf_ancient.align('王至。', '大王到了。');"
+        "hf_ancient.align('王至。', '大王到了。'); hf_ancient.check('王至。', '大王到了。');"
         "print(sorted({'torch', 'transformers', 'datasets'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_training_from_files_needs_no_datasets():
+    script = "import sys; sys.modules.update(datasets=None, evaluate=None); import hf_ancient.training.planning"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
 @pytest.mark.parametrize("way", ["wheel", "git"])

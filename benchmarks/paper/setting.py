@@ -10,7 +10,7 @@ from hf_ancient.backends.decoding import generate
 from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.formats.pair import Pair
 from hf_ancient.formats.parallel import ParallelData
-from hf_ancient.metrics.text_pairs import bleu_score
+from hf_ancient.text.bleu import bleu_score
 from hf_ancient.text.punctuation import strip_marks
 from hf_ancient.training.recipes import Recipe
 

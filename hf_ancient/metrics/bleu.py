@@ -5,6 +5,7 @@ from typing import Any
 import evaluate
 
 from hf_ancient.metrics import text_pairs
+from hf_ancient.text.bleu import bleu_for
 
 
 class Bleu(evaluate.Metric):
@@ -18,5 +19,5 @@ class Bleu(evaluate.Metric):
         tokenize: str | None = None,
         lowercase: bool = False,
     ) -> dict[str, Any]:
-        metric = text_pairs.bleu_for(references, tokenize, lowercase)
+        metric = bleu_for(text_pairs.first_of_each(references), tokenize, lowercase)
         return text_pairs.sacrebleu_result(metric, predictions, references)

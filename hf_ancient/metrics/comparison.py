@@ -7,11 +7,11 @@ from typing import Any
 from sacrebleu.significance import PairedTest
 
 from ..formats.pair import Pair
+from ..text.bleu import bleu_for, is_chinese
 from .bleu import Bleu
 from .character import CharacTer
 from .chrf import Chrf
 from .ter import Ter
-from .text_pairs import bleu_for, is_chinese
 
 METRICS: dict[str, tuple[Any, dict[str, Any]]] = {
     "bleu": (Bleu, {}),

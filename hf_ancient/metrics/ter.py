@@ -6,6 +6,7 @@ import evaluate
 import sacrebleu
 
 from hf_ancient.metrics import text_pairs
+from hf_ancient.text.bleu import is_chinese
 
 
 class Ter(evaluate.Metric):
@@ -15,6 +16,6 @@ class Ter(evaluate.Metric):
     def _compute(  # type: ignore[override]
         self, predictions: list[str], references: text_pairs.References
     ) -> dict[str, Any]:
-        chinese = text_pairs.is_chinese(references)
+        chinese = is_chinese(text_pairs.first_of_each(references))
         metric = sacrebleu.TER(normalized=chinese, asian_support=chinese)
         return text_pairs.sacrebleu_result(metric, predictions, references)

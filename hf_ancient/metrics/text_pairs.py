@@ -6,10 +6,8 @@ from typing import Any
 
 import datasets
 import evaluate
-import sacrebleu
 
 from ..errors import InputError
-from ..text.script import has_han
 
 References = Sequence[str | Sequence[str]]
 
@@ -28,17 +26,8 @@ def as_lists(references: References) -> list[list[str]]:
     return lists
 
 
-def is_chinese(references: References) -> bool:
-    return 2 * sum(has_han(some[0]) for some in as_lists(references)) > len(references)
-
-
-def bleu_for(references: References, tokenize: str | None = None, lowercase: bool = False) -> sacrebleu.BLEU:
-    return sacrebleu.BLEU(tokenize=tokenize or ("zh" if is_chinese(references) else "13a"), lowercase=lowercase)
-
-
-def bleu_score(outputs: Sequence[str], references: Sequence[str]) -> Any:
-    """With its `score` and length `ratio`."""
-    return bleu_for(references).corpus_score(list(outputs), [list(references)])
+def first_of_each(references: References) -> list[str]:
+    return [some[0] for some in as_lists(references)]
 
 
 def sacrebleu_result(metric: Any, predictions: Sequence[str], references: References) -> dict[str, Any]:

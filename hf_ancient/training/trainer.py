@@ -14,7 +14,7 @@ from transformers import PrinterCallback, Seq2SeqTrainer
 from ..backends.hardware import has_fast_bf16
 from ..errors import InputError
 from ..formats.pair import Pair
-from ..metrics.text_pairs import bleu_score
+from ..text.bleu import bleu_score
 from .averaging import WeightAverage
 from .batching import Batch
 from .budget import Budget

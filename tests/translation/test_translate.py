@@ -227,7 +227,8 @@ def test_the_command_gives_what_python_does_in_each_format(command, tmp_path):
     arguments = ["translate", "-i", path, "--encoding", "gb18030", "--year", "90"]
     first, last = translate(["王至。", "六月辛卯，乃还。"], year=90)
     assert command(*arguments).out == f"{first}\n\n{last}\n"
-    assert command(*arguments, "--format", "side-by-side").out == f"王至。\t{first}\n\n六月辛卯，乃还。\t{last}\n"
+    rows = [line.split("\t")[:2] for line in command(*arguments, "--format", "side-by-side").out.splitlines()]
+    assert rows == [["王至。", first], [""], ["六月辛卯，乃还。", last]]
     records = [json.loads(line) for line in command(*arguments, "--format", "jsonl").out.splitlines()]
     assert [(record["line"], record["translation"]) for record in records] == [(1, first), (3, last)]
     assert command("translate", "王至。", "--year", "-403").out == first + "\n"
