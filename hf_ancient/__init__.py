@@ -8,12 +8,18 @@ from .errors import InputError
 if TYPE_CHECKING:
     from .alignment.aligner import align
     from .checking.documents import check
+    from .dates.finding import find_dates
     from .hub import push_to_hub
     from .translation.api import punctuate, translate, translate_document
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "align", "check", "punctuate", "push_to_hub", "translate", "translate_document"]
-_HOMES = {"align": ".alignment.aligner", "check": ".checking.documents", "push_to_hub": ".hub"}
+__all__ = ["InputError", "align", "check", "find_dates", "punctuate", "push_to_hub", "translate", "translate_document"]
+_HOMES = {
+    "align": ".alignment.aligner",
+    "check": ".checking.documents",
+    "find_dates": ".dates.finding",
+    "push_to_hub": ".hub",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from ..errors import InputError
+from ..text.reading import BlankedText, PlainText, read_plain
 from ..text.sentences import sentence_bounds
 from .anchors import cut_into_blocks
 from .beads import Bead, Link
@@ -64,7 +65,21 @@ def align_quietly(ancient: Text, modern: Text, method: str = "default") -> list[
     check_method(method)
     check_size("ancient", ancient)
     check_size("modern", modern)
-    return align_layouts(_lay_out(ancient, method), _lay_out(modern, method), method)
+    (old, old_layout), (new, new_layout) = _lay_out(ancient, method), _lay_out(modern, method)
+    return in_raw_texts(align_layouts(old_layout, new_layout, method), old, new)
+
+
+def in_raw_texts(beads: list[Bead], ancient: PlainText, modern: PlainText) -> list[Bead]:
+    """From beads of two plain texts, or of one, to beads of the user's own."""
+    for side, plain in (("ancient", ancient), ("modern", modern)):
+        if plain.text != plain.raw:
+            spans = [getattr(bead, f"{side}_span") for bead in beads]
+            bounds = sorted({0, len(plain.text), *(bound for span in spans for bound in span)})
+            moved = dict(zip(bounds, plain.raw_bounds(bounds), strict=False))
+            for bead, (start, end) in zip(beads, spans, strict=True):
+                setattr(bead, f"{side}_span", (moved[start], moved[end]))
+                setattr(bead, side, plain.raw[moved[start] : moved[end]])
+    return beads
 
 
 def align_layouts(old: Layout, new: Layout, method: str) -> list[Bead]:
@@ -104,12 +119,21 @@ def _check_limit(name: str, size: int, limit: int, unit: str) -> None:
         raise InputError(f"the {name} text has {size:,} {unit} and the limit is {limit:,}; align it in parts")
 
 
-def _lay_out(text: Text, method: str) -> Layout:
-    if method == "default":
-        return lay_out_text(text) if isinstance(text, str) else lay_out_sentences(text)
+def _lay_out(text: Text, method: str) -> tuple[PlainText, Layout]:
+    plain: PlainText
     if isinstance(text, str):
-        return Layout(text, sentence_bounds(text))
-    return Layout("".join(text), [0, *accumulate(map(len, text))], presplit=True)
+        # The sentence splitter reads across other wrapped lines by itself.
+        plain = read_plain(text, facsimile_only=True)
+        # Where there is nothing but markup, that must lie in a bead too.
+        plain = plain if plain.text else PlainText(text)
+        return plain, lay_out_text(plain.text) if method == "default" else Layout(
+            plain.text, sentence_bounds(plain.text)
+        )
+    plain = BlankedText(text)
+    sentences = [plain.text[start:end] for start, end in pairwise([0, *accumulate(map(len, text))])]
+    if method == "default":
+        return plain, lay_out_sentences(sentences)
+    return plain, Layout(plain.text, [0, *accumulate(map(len, sentences))], presplit=True)
 
 
 def _search(old: Layout, new: Layout) -> tuple[list[Link], list[list[float]]]:

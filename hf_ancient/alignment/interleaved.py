@@ -8,8 +8,9 @@ from math import log
 
 from rapidfuzz.distance import LCSseq
 
+from ..text.reading import read_plain
 from ..text.script import fold
-from .aligner import align_layouts, check_method, check_size
+from .aligner import align_layouts, check_method, check_size, in_raw_texts
 from .beads import Bead
 from .layout import PLACEHOLDER, Layout, ends_line_at, lay_out_text
 from .side import BREAK, comparison_codes
@@ -25,7 +26,8 @@ def align_interleaved(text: str, method: str = "default") -> list[Bead]:
     """Both sides' spans are offsets into `text`; each side numbers its own sentences."""
     check_method(method)
     check_size("interleaved", text)
-    layout = lay_out_text(text)
+    plain = read_plain(text, facsimile_only=True)
+    layout = lay_out_text(plain.text)
     beads: list[Bead] = []
     rows = columns = 0
     for start, middle, stop in _sections(layout):
@@ -33,7 +35,7 @@ def align_interleaved(text: str, method: str = "default") -> list[Bead]:
         beads += [_moved(bead, rows, columns, layout.bounds[start], layout.bounds[middle]) for bead in found]
         rows += sum(len(bead.ancient_ids) for bead in found)
         columns += sum(len(bead.modern_ids) for bead in found)
-    return beads
+    return in_raw_texts(beads, plain, plain)
 
 
 def _moved(bead: Bead, rows: int, columns: int, ancient_start: int, modern_start: int) -> Bead:

@@ -1,8 +1,10 @@
 """Adding punctuation to classical text with the head on a model's encoder."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import torch
@@ -10,31 +12,34 @@ import torch
 from ..models.tokenization import last_tokens
 from ..text.punctuation import MARKS
 from ..text.script import HAN, PRIVATE_USE
+from ..text.sentences import LINE
 from .decoding import length_batches
 
-_ANY_MARK = MARKS + ",;:?!｡“”‘’「」『』"
-_BARE_RUN = re.compile(f"[^{_ANY_MARK}]+")
+_ANY_MARK = MARKS + ",;:?!｡"
+_MARK = re.compile(f"[{_ANY_MARK}]|\\.(?!\\w)")
 # With its variation selector, which a mark must not part it from.
 _CHARACTER = re.compile(f"([{HAN}{PRIVATE_USE}])[\ufe00-\ufe0f\U000e0100-\U000e01ef\u0300-\u036f]*")
 _TITLE = re.compile("《[^《》]{0,40}》")
-_MARK_FOLLOWS = re.compile(f"\\s*[{_ANY_MARK}.．]")
-# In punctuated text, hardly a clause is longer.
-_LONGEST_CLAUSE = 24
+_CLOSING_QUOTES = re.compile("[”’」』]*")
+# Editors put hardly a clause of over 24 characters, and few lines whose clauses average 12.
+_LONGEST_CLAUSE, _SPARSE = 24, 12
 _WINDOW, _MARGIN = 96, 16
-# Tuned for F1 on the dev set.
-_BREAK_THRESHOLD = 0.38
+# Tuned for F1 on the dev set. In a well punctuated line, the editor is believed unless the model is sure.
+_BREAK_THRESHOLD, _OVERRULING_THRESHOLD = 0.38, 0.9
 
 
-class _Run(NamedTuple):
-    """Characters with no marks among them, and the offset in their line after each."""
+class _Line(NamedTuple):
+    """A line's characters alone. For each, the offset after it in its text, and the chance that a mark needs."""
 
-    line: int
-    text: str
+    text_number: int
+    characters: str
     ends: list[int]
+    thresholds: list[float]
 
 
 def insert_marks(text: str, marks: dict[int, str]) -> str:
-    return "".join(character + marks.get(end, "") for end, character in enumerate(text, 1)) if marks else text
+    edges = [0, *sorted(marks)]
+    return "".join(text[start:end] + marks[end] for start, end in pairwise(edges)) + text[edges[-1] :]
 
 
 class Punctuator:
@@ -42,25 +47,25 @@ class Punctuator:
         self._model, self._tokenizer = model, tokenizer
         self._marks = model.config.punctuation_marks
 
-    def find_marks(self, lines: Sequence[str], shortest: int = 1) -> list[dict[int, str]]:
-        """For each line, the marks to insert by offset. Only bare lines of `shortest` characters or more get
-        any, and stretches too long to be a clause."""
-        runs = [run for number, line in enumerate(lines) for run in _runs(number, line, shortest)]
-        chances = self._chances([run.text for run in runs])
-        found: list[dict[int, str]] = [{} for _ in lines]
+    def find_marks(self, texts: Sequence[str], shortest: int = 1, shortest_stretch: int = 8) -> list[dict[int, str]]:
+        """For each text, the marks to insert by offset. A bare line needs `shortest` characters to get any, and a
+        stretch between a line's own marks `shortest_stretch`."""
+        lines = [line for number, text in enumerate(texts) for line in _lines(number, text, shortest, shortest_stretch)]
+        found: list[dict[int, str]] = [{} for _ in texts]
         is_stop = torch.tensor([False, *(mark in "。？！" for mark in self._marks)])
-        for run, table in zip(runs, chances, strict=True):
-            line = lines[run.line]
-            # A run ends as a sentence does, unless a mark of the text's own follows.
-            table = torch.cat([table[:-1], table[-1:] * is_stop])
-            breaks = (1 - table[:, 0] > _BREAK_THRESHOLD).nonzero()[:, 0]
-            for index, mark in zip(breaks.tolist(), table[breaks, 1:].argmax(1).tolist(), strict=True):
-                end = run.ends[index]
-                end += line[end : end + 1] == "》"
-                in_title = _TITLE.match(line, max(0, line.rfind("《", max(0, end - 40), end)))
-                ends_early = index == len(run.ends) - 1 and any(map(str.isalnum, line[end : end + 3]))
-                if not (_MARK_FOLLOWS.match(line, end) or ends_early or (in_title and in_title.end() > end)):
-                    found[run.line][end] = self._marks[mark]
+        for line, table in zip(lines, self._chances([line.characters for line in lines]), strict=True):
+            text = texts[line.text_number]
+            table = torch.cat([table[:-1], table[-1:] * is_stop])  # A line ends as a sentence does.
+            breaks = (1 - table[:, 0] > torch.tensor(line.thresholds)).nonzero()[:, 0]
+            for index, choice in zip(breaks.tolist(), table[breaks, 1:].argmax(1).tolist(), strict=True):
+                end, mark = line.ends[index], self._marks[choice]
+                end += text[end : end + 1] == "》"
+                in_title = _TITLE.match(text, max(0, text.rfind("《", max(0, end - 40), end)))
+                ends_early = index == len(line.ends) - 1 and any(map(str.isalnum, text[end : end + 3].split("\n")[0]))
+                if not (ends_early or (in_title and in_title.end() > end)):
+                    # A pause after a quoted word is the quoting sentence's.
+                    quotes = _CLOSING_QUOTES.match(text, end)
+                    found[line.text_number][quotes.end() if quotes and mark not in "。？！" else end] = mark
         return found
 
     @torch.inference_mode()
@@ -85,11 +90,24 @@ class Punctuator:
             yield torch.cat([part for _, part in sorted(parts[row].items())])
 
 
-def _runs(number: int, line: str, shortest: int) -> Iterator[_Run]:
-    stretches = list(_BARE_RUN.finditer(line))
-    whole_line = len(stretches) == 1 and len(stretches[0][0]) == len(line)
-    for stretch in stretches:
-        if whole_line or len(stretch[0]) > _LONGEST_CLAUSE:
-            characters = list(_CHARACTER.finditer(line, *stretch.span()))
-            if len(characters) >= (shortest if whole_line else _LONGEST_CLAUSE + 1):
-                yield _Run(number, "".join(match[1] for match in characters), [match.end() for match in characters])
+def _lines(number: int, text: str, shortest: int, shortest_stretch: int) -> Iterator[_Line]:
+    """Those that may lack a mark."""
+    for line in LINE.finditer(text):
+        edges = [line.start(), *(mark.end() for mark in _MARK.finditer(text, *line.span())), line.end()]
+        is_bare = len(edges) == 2
+        if max(end - start for start, end in pairwise(edges)) < (shortest if is_bare else shortest_stretch):
+            continue
+        stretches = [list(_CHARACTER.finditer(text, *span)) for span in pairwise(edges)]
+        characters = [character for stretch in stretches for character in stretch]
+        is_sparse = len(characters) >= _SPARSE * sum(map(bool, stretches))
+        thresholds: list[float] = []
+        for stretch in filter(None, stretches):
+            if len(stretch) >= shortest if is_bare else is_sparse or len(stretch) > _LONGEST_CLAUSE:
+                threshold = _BREAK_THRESHOLD
+            else:
+                threshold = _OVERRULING_THRESHOLD if len(stretch) >= shortest_stretch and not is_bare else math.inf
+            thresholds += [threshold] * (len(stretch) - 1) + [threshold if stretch is stretches[-1] else math.inf]
+        if min(thresholds, default=math.inf) < 1:
+            yield _Line(
+                number, "".join(each[1] for each in characters), [each.end() for each in characters], thresholds
+            )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ..alignment.aligner import Text, align_quietly, warn_if_unrelated
 from ..alignment.beads import Bead
 from ..text.names import NameTracker
+from ..text.reading import read_sentence
 from ..text.script import has_han
 from .findings import Finding
 from .sentences import MAX_CHARACTERS, check_sentence
@@ -20,19 +21,22 @@ class CheckedBead(Bead):
     findings: tuple[Finding, ...] = ()
 
 
-def _findings(bead: Bead, terms: Sequence[str]) -> list[Finding]:
-    if not has_han(bead.modern):
-        return [Finding("omission", (0, len(bead.ancient.rstrip())), (0, 0))] if has_han(bead.ancient) else []
-    if not has_han(bead.ancient):
-        return [Finding("addition", (0, 0), (0, len(bead.modern.rstrip())))]
-    return check_sentence(bead.ancient, bead.modern, terms)
+def _findings(ancient: str, modern: str, terms: Sequence[str]) -> list[Finding]:
+    if not has_han(modern):
+        return [Finding("omission", (0, len(ancient.rstrip())), (0, 0))] if has_han(ancient) else []
+    if not has_han(ancient):
+        return [Finding("addition", (0, 0), (0, len(modern.rstrip())))]
+    return check_sentence(ancient, modern, terms)
 
 
 def check_beads(beads: Sequence[Bead]) -> Iterator[CheckedBead]:
     names = NameTracker()
     for bead in beads:
-        found = _findings(bead, list(names.read(bead.ancient)))
-        findings = tuple(finding.moved(bead.ancient_span[0], bead.modern_span[0]) for finding in found)
+        old, new = read_sentence(bead.ancient), read_sentence(bead.modern)
+        findings = tuple(
+            finding.in_raw_texts(old, new).moved(bead.ancient_span[0], bead.modern_span[0])
+            for finding in _findings(old.text, new.text, list(names.read(old.text)))
+        )
         fields = (getattr(bead, name) for name in Bead.__dataclass_fields__)
         yield CheckedBead(*fields, tuple(dict.fromkeys(finding.kind for finding in findings)), findings)  # type: ignore[call-arg]
 

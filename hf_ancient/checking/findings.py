@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from ..text.reading import PlainText
+
 Span = tuple[int, int]
 KINDS = {
     "omission": "a clause of the original seems to have no translation",
@@ -25,3 +27,6 @@ class Finding:
         return Finding(
             self.kind, (first + ancient_start, last + ancient_start), (start + modern_start, end + modern_start)
         )
+
+    def in_raw_texts(self, ancient: PlainText, modern: PlainText) -> "Finding":
+        return Finding(self.kind, ancient.raw_span(self.ancient_span), modern.raw_span(self.modern_span))

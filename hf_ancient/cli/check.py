@@ -26,8 +26,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     paths, output = (arguments.ancient, arguments.modern), arguments.output
     check_output(output, paths)
-    if not (style := arguments.format or _FORMATS.get(output.suffix.lower() if output else "")):
-        raise InputError(f"{output}: the extension names no format; end it in .txt, .jsonl or .html, or give --format")
+    style = options.output_format(arguments, _FORMATS)
     ancient, modern = (read_text(path, arguments.encoding, MAX_CHARACTERS) for path in paths)
     try:
         records = check(ancient, modern)

@@ -9,13 +9,13 @@ from importlib import import_module
 
 from .reporting import run_reporting_errors
 
-COMMANDS = ("align", "corpus", "train", "translate", "punctuate", "check", "evaluate", "demo")
+COMMANDS = ("align", "corpus", "train", "translate", "punctuate", "check", "dates", "evaluate", "demo")
 
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="hf-ancient",
-        description="Align, translate, punctuate and check Classical Chinese, and train translators.",
+        description="Align, translate, punctuate, check and date Classical Chinese, and train translators.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name in COMMANDS:

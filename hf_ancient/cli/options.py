@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from ..errors import InputError
 from ..formats.parallel import ParallelData
 from ..text.languages import language_code
 
@@ -65,8 +66,20 @@ def add_text_input(parser: argparse.ArgumentParser) -> None:
     source.add_argument("text", nargs="?", metavar="TEXT", help="default: standard input")
     source.add_argument("-i", "--input", type=Path, metavar="FILE")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
-    add_model(parser)
     add_encoding(parser)
+
+
+def add_year(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--year", help="the year in which the text starts: 90, -403, 公元90年 or 崇宁四年")
+
+
+def output_format(arguments: argparse.Namespace, by_extension: dict[str, str]) -> str:
+    """`--format`, or what the extension of `-o` means."""
+    output = arguments.output
+    if style := arguments.format or by_extension.get(output.suffix.lower() if output else ""):
+        return style
+    known = ", ".join(filter(None, by_extension))
+    raise InputError(f"{output}: the extension names no format; end it in one of {known}, or give --format")
 
 
 def add_beams(parser: argparse.ArgumentParser) -> None:

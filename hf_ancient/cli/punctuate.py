@@ -4,21 +4,28 @@ import argparse
 
 from . import options
 
+_CHUNK_LINES = 5000
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_text_input(parser)
+    options.add_model(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from ..formats.outputs import open_output
+    from ..text.chunking import chunks
     from .text_io import input_lines, is_typed
 
     lines = input_lines(arguments)
 
     from ..translation.api import load_translator
 
-    punctuated = load_translator(arguments.model, device=arguments.device).punctuate_lines(lines, is_typed(arguments))
-    with open_output(arguments.output) as output:
-        output.writelines(tqdm(punctuated, unit=" lines", delay=2, leave=False, disable=is_typed(arguments)))
+    translator, typed = load_translator(arguments.model, device=arguments.device), is_typed(arguments)
+    texts = map("".join, chunks(lines, 1 if typed else _CHUNK_LINES))
+    with open_output(arguments.output) as output, tqdm(unit=" lines", delay=2, leave=False, disable=typed) as bar:
+        for text in translator.punctuate_texts(texts, typed):
+            output.write(text)
+            bar.update(text.count("\n"))

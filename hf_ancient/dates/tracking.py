@@ -1,207 +1,161 @@
-"""Following era, year and month through a text, to turn its 干支 days into days of the month."""
+"""Turning a text's 干支 days into days of the month, and into Western dates."""
 
-import re
-from dataclasses import dataclass, replace
-from functools import cache
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
-from ..errors import InputError
 from ..text.script import fold
-from ..text.sentences import BRACKETED, split_sentences
-from .calendar import Era, Month, day_of_month, eras, months_of
-from .sexagenary import CYCLE, DAY_NAME, GANZHI, read_number
+from .calendar import ZHOU_FIRST, ZHOU_TWELFTH, Lunation, cycle_index_of
+from .mentions import WRITTEN_STEMS, Day, Mention, MentionReader
+from .running import Belief, Outcome, Position, Step, day_number, follow
+from .sexagenary import CYCLE
+from .western import historical_year, western_date
+from .years import starting_readings
 
-_UNIT = "[一二三四五六七八九]"
-_YEAR_NUMBER = f"元|(?:[二三四五六]?十|[廿卅])(?:有?{_UNIT})?|{_UNIT}"
-_SEASON = "(?:[春夏秋冬]，?)?"
-_SPEECH = re.compile(r"“[^“”]*”|“[^“”]{0,1000}$|“[^“”。]*|\"[^\"]{0,300}\"|‘[^‘’]*’")
-_TITLE_OR_GLOSS = re.compile(f"《[^《》]*》|{BRACKETED}")
-_FLASHBACK = re.compile(r"\W*(?:初，|先是|始，|昔|往者|曩者|前此|先时|初时)")
-_CLAUSE_START = re.compile(r"(?:^|[，。；！？\s])[^\w，、]*(?:至|及)?$")
-# Within so many years of the running date, a repeated era name means the near one.
-_NEAR = 80
-_MONTHS_OF_PROOF = 4
+NO_YEAR, NO_MONTH, NO_SUCH_DAY = "no year known", "no month known", "no such day in that month"
+_SURE, _POSSIBLE = 0.9, 0.02
 
 
 @dataclass(frozen=True)
 class Date:
-    """A 干支 day in the text. `day` is None unless there is exactly one answer; negative years are BCE."""
+    """A day in the text. `day` is None unless there is one answer; negative years are BCE.
+
+    Attributes:
+        ganzhi: Empty for an unresolved day that the text gives in another way, such as 晦.
+        line: From 1.
+        written: The day as the text has it, in Simplified characters.
+        western: Such as 0626-07-02; Julian before 15 October 1582.
+        reason: Why `day` or `western` is None.
+        years: The years that fit, if several do.
+    """
 
     ganzhi: str
     year: int | None = None
     month: int | None = None
     leap: bool = False
     day: int | None = None
+    # Two dates are equal if their first five fields are.
+    line: int = field(default=1, compare=False)
+    written: str = field(default="", compare=False)
+    western: str | None = field(default=None, compare=False)
+    reason: str | None = field(default=None, compare=False)
+    years: tuple[int, ...] = field(default=(), compare=False)
 
-
-class Reading(NamedTuple):
-    """One year that the text may be in."""
-
-    era: Era
-    year: int
-
-
-@cache
-def _date_pattern() -> re.Pattern[str]:
-    names = "|".join(sorted({era.name for era in eras() if len(era.name) > 1}, key=len, reverse=True))
-    return re.compile(
-        f"(?=[\u4e00-\u9fff])(?:(?P<era>{names})?(?P<year>{_YEAR_NUMBER})[年载]|(?P<next>[明次翌]年))?"
-        f"(?P<gap>(?:{GANZHI.pattern})?[，\\s]*(?:王?(?=[春夏秋冬闰正一二三四五六七八九十])){_SEASON}王?)?"
-        f"(?P<month>(?P<leap>闰|后(?=九))?(?P<number>正|十有?[一二]|十|{_UNIT})月|闰月)?"
-        f"(?:(?(month)，?)(?<![岁在次])(?P<day>{DAY_NAME.pattern})(?![年岁载历])(?P<new_moon>朔(?![方州]))?)?"
-    )
-
-
-def _era_readings(name: str, number: int) -> list[Reading]:
-    # Annals go on counting in an era to the end of the year in which it was replaced.
-    return [Reading(era, era.first_year + number - 1) for era in eras() if era.name == name and number <= era.years]
-
-
-def starting_readings(year: int | str) -> list[Reading]:
-    """`year` is 90, -403 (BCE) or 崇宁四年."""
-    text = fold(str(year).strip())
-    if re.fullmatch(r"[-+]?\d{1,4}", text) and int(text):
-        number = int(text) + (int(text) < 0)
-        readings = [Reading(era, number) for era in eras() if 0 <= number - era.first_year < era.years]
-        return readings or [Reading(Era("", 1, 0, number, 0), number)]
-    match = _date_pattern().fullmatch(text)
-    if match and match["era"] and (readings := _era_readings(match["era"], read_number(match["year"]))):
-        return readings
-    raise InputError(f"{year!r} is no year that the calendar knows; write one like 90, -403 or 崇宁四年")
-
-
-@dataclass
-class _Position:
-    """
-    Attributes:
-        suspended: A day didn't fit, so the month isn't trusted until the text names one.
-        misfits: How many months in a row opened with a day that didn't fit.
-        unproven: How many more months must fit before a year found by elimination is believed.
-    """
-
-    readings: list[Reading]
-    month: Month | None = None
-    suspended: bool = False
-    misfits: int = 0
-    unproven: int = 0
-
-    def enter_year(self, match: re.Match[str]) -> None:
-        if match["next"]:
-            readings = [Reading(era, year + 1) for era, year in self.readings]
-        elif match["era"]:
-            named = _era_readings(match["era"], read_number(match["year"]))
-            near = [new for new in named if any(abs(new.year - old.year) <= _NEAR for old in self.readings)]
-            same_dynasty = [new for new in near if any(new.era.dynasty == old.era.dynasty for old in self.readings)]
-            readings, self.unproven = same_dynasty or near or named, 0
-        else:
-            number = read_number(match["year"])
-            readings = [new for old in self.readings for new in _later_year(old, number)]
-            if not readings:
-                # It may be that year of any era. Each day that follows rules out about half of them.
-                readings = [Reading(era, era.first_year + number - 1) for era in eras() if number <= era.years]
-                self.unproven = _MONTHS_OF_PROOF
-        self.readings, self.month, self.suspended, self.misfits = readings, None, False, 0
-
-    def enter_month(self, match: re.Match[str]) -> None:
-        if match["number"]:
-            month = Month(read_number(match["number"]), bool(match["leap"]))
-        else:
-            leaps = {month for era, year in self.readings for month in months_of(era.calendar, year) if month.leap}
-            month = Month(self.month.number if self.month else 0, True)
-            month = leaps.pop() if len(leaps) == 1 else month
-        self.suspended = False
-        if self.month and self.readings and self._precedes(month, self.month):
-            if self.month.number >= 11 and month.number == 1:
-                self.readings = [Reading(era, year + 1) for era, year in self.readings]
-            else:  # Time ran backwards, so a year's heading may be missing.
-                self.readings = []
-        self.month = month
-
-    def _precedes(self, first: Month, second: Month) -> bool:
-        order = months_of(self.readings[0].era.calendar, self.readings[0].year)
-        return first in order and second in order and order.index(first) < order.index(second)
-
-    def resolve(self, match: re.Match[str]) -> Date:
-        name = match["day"]
-        if self.month is None or self.suspended:
-            return Date(name)
-        days = {old: day_of_month(old.era.calendar, old.year, self.month, CYCLE.index(name)) for old in self.readings}
-        fitting = {old: day for old, day in days.items() if day and (day == 1 or not match["new_moon"])}
-        if not fitting:
-            self.suspended = True
-            self.misfits += bool(match["month"])
-            if self.misfits >= 2 or (self.unproven and self.misfits):
-                self.readings = []
-            return Date(name)
-        self.readings, self.misfits = list(fitting), 0
-        if len(set(fitting.values())) > 1:
-            return Date(name)
-        years = {year if year > 0 else year - 1 for _, year in fitting}
-        if self.unproven:
-            self.unproven -= len(years) == 1 and bool(match["month"])
-            return Date(name)
-        return Date(name, years.pop() if len(years) == 1 else None, *self.month, fitting[self.readings[0]])
-
-
-def _later_year(old: Reading, number: int) -> list[Reading]:
-    """A year without its era is a later one of the same era or, if it is the first, of the next."""
-    year = old.era.first_year + number - 1
-    if old.year <= year and number <= old.era.years:
-        return [Reading(old.era, year)]
-    successors = (era for era in eras() if era.dynasty == old.era.dynasty and era.first_year == old.year + 1)
-    return [Reading(era, era.first_year) for era in successors if number == 1]
+    @property
+    def is_miswritten(self) -> bool:
+        return self.written != self.ganzhi and self.written.startswith(tuple(WRITTEN_STEMS))
 
 
 class DateTracker:
     def __init__(self, year: int | str | None = None) -> None:
-        self._position = _Position([] if year is None else starting_readings(year))
+        readings = {} if year is None else starting_readings(year)
+        total = sum(readings.values())
+        self._belief: Belief = {Position(*each): weight / total for each, weight in readings.items()} or {None: 1.0}
+        self._reader = MentionReader()
 
     def read(self, line: str) -> list[tuple[int, Date]]:
-        """Each 干支 day in the next line of the text, with its offset."""
-        line = _TITLE_OR_GLOSS.sub(lambda match: " " * len(match[0]), fold(line))
-        if not re.search("[年载月]", line) and not GANZHI.search(line):
-            return []
-        narration = _SPEECH.sub(lambda match: "\0" * len(match[0]), line)
-        return [
-            (start + offset, date)
-            for text, start, end in split_sentences(line)
-            for offset, date in self._read_sentence(text, narration[start:end])
-        ]
-
-    def _read_sentence(self, sentence: str, narration: str) -> list[tuple[int, Date]]:
-        found = []
-        flashback = _FLASHBACK.match(sentence)
-        # What the sentence only refers to starts from nothing, and leaves the running date as it was.
-        aside = _Position([])
-        for match in _date_pattern().finditer(sentence):
-            if not any(match.group("year", "next", "month", "day")):
-                continue
-            if flashback or narration[match.end() - 1] == "\0" or not self._dates_the_event(match):
-                if match["era"]:
-                    aside = replace(self._position)
-                elif not (match["day"] and not match["month"] and flashback):
-                    aside = _Position([])
-                position = aside
+        """Each day in the next part of the text, with its offset. The more lines it has, the more is resolved."""
+        steps, asides = [Step(Mention())], []
+        for mention in self._reader.read(fold(line)):
+            if not mention.running:
+                asides.append((len(steps) - 1, mention))
+            elif mention.year or mention.month:
+                steps.append(Step(mention))
             else:
-                position = self._position
-            if match["year"] or match["next"]:
-                position.enter_year(match)
-            if match["month"]:
-                position.enter_month(match)
-            if match["day"]:
-                found.append((match.start("day"), position.resolve(match)))
-        return found
+                steps[-1].later += mention.days
+        outcomes, self._belief = follow(self._belief, steps)
+        found: dict[int, Date] = {}
+        for step, chances in zip(steps, outcomes, strict=True):
+            found.update(_dates(step, chances))
+            if (
+                step.mention.days
+                and _names_its_year(step.mention)
+                and sum(c for o, c in chances.items() if o.moved) < _SURE
+            ):
+                found.update(_dates_aside([step.mention], chances))
+        for (index, _), group in groupby(asides, lambda aside: (aside[0], aside[1].sentence)):
+            found.update(_dates_aside([mention for _, mention in group], outcomes[index]))
+        return sorted(found.items())
 
-    @staticmethod
-    def _dates_the_event(match: re.Match[str]) -> bool:
-        """A date that opens a clause says when things happened. 守城三月 and 在位十年 are durations."""
-        start = min(match.start(name) for name in ("era", "year", "next", "gap", "month", "day") if match[name])
-        start += len(match[0]) - len(match[0].lstrip("， "))
-        before = match.string[max(0, start - 12) : start]
-        opens_sentence = start < 12 and not re.search(r"\w", before)
-        if match["era"]:
-            # A heading or an emperor's name is often run into the text before it.
-            return "，" not in match.string[:start] or bool(match["month"] and _CLAUSE_START.search(before))
-        if match["day"] or (match["month"] and (match["year"] or match["next"])):
-            return bool(_CLAUSE_START.search(before)) or bool(match["year"] and match["month"] and "，" not in before)
-        return opens_sentence and not match.string.startswith(("余", "之", "间", "不", "而", "后"), match.end())
+
+def _names_its_year(mention: Mention) -> bool:
+    return mention.year is not None and (bool(mention.year.eras) or mention.year.western is not None)
+
+
+def _dates_aside(mentions: Sequence[Mention], running: dict[Outcome, float]) -> Iterator[tuple[int, Date]]:
+    """What one sentence only refers to has no year until it names one. The running date tells eras apart."""
+    if not any(mention.days for mention in mentions):
+        return
+    first = next((index for index, mention in enumerate(mentions) if _names_its_year(mention)), len(mentions))
+    for mention in mentions[:first]:
+        yield from _dates(Step(mention), {Outcome(None, True): 1.0})
+    steps = [Step(replace(mention, running=1.0)) for mention in mentions[first:]]
+    for step, chances in zip(steps, follow({max(running, key=running.__getitem__).state: 1.0}, steps)[0], strict=True):
+        yield from _dates(step, chances)
+
+
+def _counted_from_new_moon(days: Sequence[Day], lunation: Lunation) -> Lunation:
+    """Where the text's 朔 is a day off the tables' reconstruction, the text is the witness."""
+    for day in days:
+        if day.place == 1 and day.cycle_index is not None:
+            shift = (day.cycle_index - cycle_index_of(lunation.start) + 30) % 60 - 30
+            if abs(shift) == 1:
+                return Lunation(lunation.month, lunation.start + shift, min(30, lunation.length - shift))
+    return lunation
+
+
+def _dates(step: Step, chances: dict[Outcome, float]) -> Iterator[tuple[int, Date]]:
+    own, days = len(step.mention.days), [*step.mention.days, *step.later]
+    # For each day: the chance of each reason for no answer, and of each year, month and number.
+    answers: list[dict[str | tuple[int, Lunation, int], float]] = [defaultdict(float) for _ in days]
+    for (state, moved), chance in chances.items() if days else ():
+        if chance < 1e-4 and len(chances) < 50:
+            continue
+        lunation, skipped = state and state.lunation(), 0 if moved else own
+        numbers: list[int | None] = []
+        if lunation:
+            lunation = _counted_from_new_moon(days[skipped:], lunation)
+            numbers = [day_number(day, lunation) for day in days[skipped:]]
+            # If its first day doesn't fit, the month itself is in doubt until most of the others do.
+            if numbers and not numbers[0] and days[skipped].counts and 2 * numbers.count(None) >= len(numbers):
+                numbers = [None] * len(numbers)
+        for index, answer in enumerate(answers):
+            if state is None or index < skipped:
+                answer[NO_YEAR] += chance
+            elif lunation is None:
+                answer[NO_MONTH] += chance
+            else:
+                number = numbers[index - skipped]
+                answer[(state.year, lunation, number) if number else NO_SUCH_DAY] += chance
+    for day, answer in zip(days, answers, strict=True):
+        yield day.offset, _date(day, answer)
+
+
+def _date(day: Day, answers: dict[str | tuple[int, Lunation, int], float]) -> Date:
+    name = "" if day.cycle_index is None else CYCLE[day.cycle_index]
+    fitting = {answer: chance for answer, chance in answers.items() if not isinstance(answer, str)}
+    by_number: dict[int, float] = defaultdict(float)
+    by_julian_day: dict[int, float] = defaultdict(float)
+    for (_, lunation, number), chance in fitting.items():
+        by_number[number] += chance
+        by_julian_day[lunation.start + number - 1] += chance
+    years = tuple(sorted({historical_year(year) for (year, _, _), chance in fitting.items() if chance >= _POSSIBLE}))
+    choice = f"these years fit: {', '.join(map(str, years))}" if len(years) > 1 else None
+    if max(by_number.values(), default=0) < _SURE:
+        failures = {answer: chance for answer, chance in answers.items() if isinstance(answer, str)}
+        if choice and sum(failures.values()) < 0.5:
+            return Date(name, written=day.written, reason=choice, years=years)
+        # One year fits, and nothing bears it out.
+        reason = max(failures, key=failures.__getitem__) if sum(failures.values()) >= 0.5 else NO_YEAR
+        return Date(name, written=day.written, reason=reason)
+    year, lunation, number = max(fitting, key=fitting.__getitem__)
+    month, leap = lunation.month
+    month = {ZHOU_TWELFTH: 12, ZHOU_FIRST: 1}.get(month, month)
+    julian_day = lunation.start + number - 1
+    if by_julian_day[julian_day] < _SURE:
+        return Date(
+            name, None, month, leap, number, written=day.written, reason=choice or NO_YEAR, years=years * bool(choice)
+        )
+    name = CYCLE[cycle_index_of(julian_day)]
+    return Date(name, historical_year(year), month, leap, number, written=day.written, western=western_date(julian_day))

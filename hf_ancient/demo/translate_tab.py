@@ -4,7 +4,6 @@ import gradio as gr
 
 from ..backends.attention import attention
 from ..errors import InputError
-from ..translation.api import map_lines
 from ..translation.results import TranslatedSentence
 from ..translation.translator import Translator, split_lines
 from .limits import MAX_TRANSLATED, MODEL_QUEUE, checked_text, showing_errors
@@ -75,7 +74,7 @@ def add_translate_tab(translator: Translator) -> None:
 def add_punctuate_tab(translator: Translator) -> None:
     def punctuate(text: str) -> str:
         with showing_errors():
-            return map_lines(checked_text(text, MAX_TRANSLATED), lambda lines: translator.punctuate_lines(lines[0]))
+            return "".join(translator.punctuate_texts([checked_text(text, MAX_TRANSLATED)]))
 
     with gr.Tab("标点 Punctuate"):
         text = gr.Textbox(label="无标点文言 Unpunctuated text", lines=3, max_length=MAX_TRANSLATED, elem_id="bare")

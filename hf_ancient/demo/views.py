@@ -42,6 +42,8 @@ _FLAG_NAMES = {
     "cut_off": "回复被截断 cut off",
     "refused": "模型拒答 refused",
     "date_kept": "干支未换算 date left alone",
+    "date_corrected": "干支讹字已校 date corrected",
+    "wrapped": "句子被换行截断 wrapped",
     "punctuated": "已补标点 punctuation added",
     "not_chinese": "非中文 not Chinese",
     "doubtful": "可能译错 doubtful",
@@ -51,7 +53,7 @@ _FLAG_NAMES = {
     "number": "核对数字 number",
     "negation": "核对否定 negation",
 }
-_WRITTEN_DAY = re.compile("((?:初.|[二三]?十.?日)（..）)")
+_WRITTEN_DAY = re.compile("((?:初.|[二三]?十.?日)（..(?:，公元[^）]+)?）)")
 
 
 def _table(header: str, rows: Sequence[str], legend: str) -> str:

@@ -12,14 +12,16 @@ def shared_positions(first: str, second: str) -> list[tuple[int, int]]:
     return [(block.a + step, block.b + step) for block in blocks for step in range(block.size)]
 
 
-def corresponding_offset(source: str, offset: int, output: str) -> int:
-    """Where in `output` something that stands at `offset` in `source` belongs."""
+def corresponding_offset(source: str, offset: int, output: str, leaning: int = 0) -> int:
+    """Where in `output` something that stands at `offset` in `source` belongs. Between two shared characters, it
+    takes in as little as it can if it is `leaning` on the words after it (1) or before it (-1)."""
     if not any(map(str.isalnum, source[:offset])):
         return 0
     pairs = shared_positions(source, output)
     before = max((pair for pair in pairs if pair[0] < offset), default=(-1, -1))
     after = min((pair for pair in pairs if pair[0] >= offset), default=(len(source), len(output)))
-    return before[1] + 1 if offset - before[0] - 1 < after[0] - offset else after[1]
+    behind, ahead = offset - before[0] - 1, after[0] - offset
+    return before[1] + 1 if behind < ahead or (behind == ahead and leaning < 0) else after[1]
 
 
 def shared_runs(first: str, second: str) -> list[list[tuple[str, bool]]]:

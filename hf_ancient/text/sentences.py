@@ -1,12 +1,11 @@
 """A sentence splitter that loses nothing: the pieces join to the input."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from .script import HAN
+from .wrapping import wrapped_lines
 
 NOTE_MARK = r"(?:[\[［〔【(（]\s?(?:\d{1,4}|[注註]\d{0,3})\s?[\]］〕】)）]|[①-⒛㉑-㉟㊱-㊿❶-➓¹²³⁰-⁹])"
 BRACKETED = (
@@ -29,7 +28,6 @@ _SENTENCE = re.compile(
 )
 _CONTINUED_LINE = re.compile(r"(?:[，、；,;]|[曰云说說道问問答言][：:])[ \t]*(\r\n?|\n)(?=[ \t\u3000]*\S)")
 _BREAK = re.compile(r"\r\n?|\n")
-_FINISHED = re.compile(rf"[。！？!?][{_CLOSERS}\"']*\s*$")
 _CLAUSE_END = re.compile(rf"[，；：、,;:\s][{_CLOSERS}]*\s*")
 
 
@@ -81,18 +79,9 @@ def _join_continued_lines(text: str) -> str:
     return "".join(parts) + text[position:]
 
 
-def _wrapping_breaks(text: str) -> Iterator[tuple[int, int]]:
-    lines = list(LINE.finditer(text))
-    unfinished = [line for line in lines[:-1] if len(line[0]) >= 8 and not _FINISHED.search(line[0][-12:])]
-    if not unfinished:
-        return
-    width = Counter(len(line[0]) for line in unfinished).most_common(1)[0][0]
-    full = [line for line in unfinished if len(line[0]) >= 0.85 * width]
-    overlong = sum(len(line[0]) for line in lines if len(line[0]) > 1.2 * width + 1)
-    # Lines of verse are of one length too, but hold no full stop and are short.
-    prose = any("。" in line[0] for line in full) or (width >= 20 and len(full) > 1)
-    if prose and overlong <= 0.1 * len(text):
-        yield from (match.span() for line in full if (match := _BREAK.match(text, line.end())))
+def _wrapping_breaks(text: str) -> list[tuple[int, int]]:
+    breaks = [match.span() for match in _BREAK.finditer(text)]
+    return [breaks[index] for index in wrapped_lines(_BREAK.split(text))]
 
 
 def clause_bounds(text: str, limit: int) -> list[int]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, overload
@@ -62,16 +62,21 @@ def as_texts(text: str | Iterable[str]) -> list[str]:
     return texts
 
 
-def map_lines(text: str | Iterable[str], job: Callable[[list[list[str]]], Iterable[str]]) -> Any:
-    """Run `job` over the lines of a text or of several, and put its lines between the same line ends."""
+def translate_with(translator: Translator, text: str | Iterable[str], **options: Any) -> Any:
+    """Translate a text or several, and put the lines between the same line ends."""
     texts = as_texts(text)
-    results = iter(list(job([split_lines(item) for item in texts])))
-    joined = ["".join(next(results) + end for end in [*re.findall("\r?\n", item), ""]) for item in texts]
+    lines = iter(list(translator.translate_documents(map(split_lines, texts), **options)))
+    joined = ["".join(_with_line_ends(lines, item)) for item in texts]
     return joined[0] if isinstance(text, str) else joined
 
 
-def translate_with(translator: Translator, text: str | Iterable[str], **options: Any) -> Any:
-    return map_lines(text, lambda documents: map(line_text, translator.translate_documents(documents, **options)))
+def _with_line_ends(lines: Iterator[Line], text: str) -> Iterator[str]:
+    ends, index = [*re.findall("\r?\n", text), ""], 0
+    while index < len(ends):
+        line = next(lines)
+        index += sum(sentence.source.count("\n") for sentence in line)  # Wrapped lines that were joined.
+        yield line_text(line) + ends[index]
+        index += 1
 
 
 @overload
@@ -91,6 +96,7 @@ def translate(  # type: ignore[misc]
     device: str | None = None,
     server: str | None = None,
     prompt: ModelName = None,
+    wrapped: bool = False,
 ) -> str | list[str]:
     """Translate a text of any length, line for line, or each of a list of texts.
 
@@ -98,16 +104,17 @@ def translate(  # type: ignore[misc]
         to: "modern" or "zh", "ancient" or "lzh", or another model's language. The default is the model's.
         model: A folder or a name on the Hub. The default is the model in the package.
         year: The year in which each text starts: 90, -403 or "崇宁四年".
-        dates: "keep" leaves 干支 days as they are.
+        dates: "western" adds each day's Western date, and "keep" leaves 干支 days as they are.
         script: "simplified" or "traditional". The default follows the input.
         beams: The width of the search; 1 is fastest.
         languages: The source and target language of a checkpoint that doesn't record them.
         device: "cuda", "mps" or "cpu". The default is the first of these that is here.
         server: The address of an OpenAI-compatible server, ending in /v1. `model` is then a name that it knows.
         prompt: A file with the prompt for a chat model, with {text} where the sentence goes.
+        wrapped: Read hard-wrapped lines as running text, and give one line for them.
     """
     translator = load_translator(model, languages, device, server, prompt)
-    return translate_with(translator, text, to=to, year=year, dates=dates, script=script, beams=beams)
+    return translate_with(translator, text, to=to, year=year, dates=dates, script=script, beams=beams, wrapped=wrapped)
 
 
 def translate_document(
@@ -123,12 +130,13 @@ def translate_document(
     device: str | None = None,
     server: str | None = None,
     prompt: ModelName = None,
+    wrapped: bool = False,
 ) -> list[TranslatedSentence]:
     """Like `translate`, but return one record a sentence, with its confidence, flags and dates."""
     if not isinstance(text, str):
         raise TypeError(f"expected a string, and found {type(text).__name__}")
     lines = load_translator(model, languages, device, server, prompt).translate_documents(
-        [split_lines(text)], to=to, year=year, dates=dates, script=script, beams=beams, scored=True
+        [split_lines(text)], to=to, year=year, dates=dates, script=script, beams=beams, scored=True, wrapped=wrapped
     )
     return [sentence for line in lines for sentence in line]
 
@@ -139,10 +147,5 @@ def punctuate(text: str, *, model: ModelName = None, device: str | None = None) 
 def punctuate(text: Iterable[str], *, model: ModelName = None, device: str | None = None) -> list[str]: ...
 def punctuate(text: str | Iterable[str], *, model: ModelName = None, device: str | None = None) -> str | list[str]:
     """Add punctuation to classical text that lacks it, and change nothing else."""
-
-    def job(documents: list[list[str]]) -> Iterator[str]:
-        return load_translator(model, device=device).punctuate_lines(
-            line for document in documents for line in document
-        )
-
-    return map_lines(text, job)
+    punctuated = list(load_translator(model, device=device).punctuate_texts(as_texts(text)))
+    return punctuated[0] if isinstance(text, str) else punctuated

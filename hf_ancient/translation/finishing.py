@@ -37,12 +37,14 @@ class Finisher:
     Attributes:
         source_stands: Where there is no translation, give the source.
         checked: Run the checks, and prefer a candidate that passes them.
+        western: Add each day's Western date.
     """
 
     target: str | None
     repairs: Sequence[Repair]
     source_stands: bool = True
     checked: bool = True
+    western: bool = False
 
     def finish(self, sentence: Sentence, hypotheses: Iterator[Hypothesis]) -> TranslatedSentence:
         """This takes one of `hypotheses` for each of the sentence's segments."""
@@ -53,7 +55,7 @@ class Finisher:
         )
         if sentence.corner_quotes:
             text = re.sub("[“”‘]|’(?![A-Za-z])", lambda quote: quote[0].translate(_CORNER_QUOTES), text)
-        text = write_days(text, sentence.dates)
+        text = write_days(text, sentence.dates, self.western)
         flags = [*sentence.flags, *(flag for draft in drafts for flag in draft.flags)]
         flags += ["date_kept"] * any(date.day is None for date in sentence.dates)
         findings = []
@@ -62,6 +64,11 @@ class Finisher:
             findings = self._check(prepared, text, [term for piece in sentence.pieces for term in piece.terms])
             flags += [finding.kind for finding in findings]
             flags += ["doubtful"] * (bool(findings) or self._is_doubtful(sentence, drafts))
+        findings = [_without_added_marks(finding, sentence.added_marks) for finding in findings]
+        if sentence.plain and sentence.plain.spans:
+            output = sentence.plain.with_markup(text)
+            sides = (output, sentence.plain) if self.target == ANCIENT else (sentence.plain, output)
+            text, findings = output.raw, [finding.in_raw_texts(*sides) for finding in findings]
         confidences = [draft.hypothesis.confidence for draft in drafts if draft.hypothesis.confidence is not None]
         return TranslatedSentence(
             sentence.source,
@@ -70,7 +77,7 @@ class Finisher:
             tuple(dict.fromkeys(flags)),
             sentence.dates,
             sentence.line,
-            tuple(_in_users_text(finding, sentence.added_marks) for finding in findings),
+            tuple(findings),
         )
 
     def _checks(self, sentence: Sentence) -> bool:
@@ -120,6 +127,6 @@ class Finisher:
         return _Draft(output, flags, hypothesis)
 
 
-def _in_users_text(finding: Finding, added_marks: Sequence[int]) -> Finding:
+def _without_added_marks(finding: Finding, added_marks: Sequence[int]) -> Finding:
     start, end = (offset - bisect_left(added_marks, offset) for offset in finding.ancient_span)
     return replace(finding, ancient_span=(start, end))

@@ -6,12 +6,17 @@ from typing import NamedTuple
 
 from ..dates.sexagenary import DAY_NAME, GANZHI, restore_days, write_day
 from ..dates.tracking import Date
+from ..dates.western import in_chinese
 from ..text.loops import stop_loops
 from ..text.overlap import corresponding_offset
 from ..text.punctuation import MARKS
 
 _PAIRED_MARKS = ("“”", "‘’", "《》")
 _TRAILING_QUOTES = "”’"
+_DAY_IN_OUTPUT = re.compile(
+    f"({GANZHI.pattern})(?![年岁歲])(?:朔日?(?![方州])|初一日?|日(?![有食蚀蝕]))?"
+    "|(?<=月)(既望|[朔望晦]|初[一二三四五六七八九十]日?|[一二三四五六七八九十廿]{1,3}日)日?"
+)
 
 
 def _unpaired(text: str, pair: str) -> list[int]:
@@ -96,15 +101,18 @@ class Repair(NamedTuple):
 REPAIRS = (Repair(stop_loops, "loop", True), Repair(keep_days), Repair(match_ending), Repair(match_quotes))
 
 
-def write_days(output: str, dates: Sequence[Date]) -> str:
-    """六月辛卯 becomes 六月十二日（辛卯）."""
+def write_days(output: str, dates: Sequence[Date], western: bool = False) -> str:
+    """六月辛卯 becomes 六月十二日（辛卯）, or 六月十二日（辛卯，公元90年7月27日）."""
     waiting = list(dates)
 
     def write(match: re.Match[str]) -> str:
-        date = next((date for date in waiting if date.ganzhi == match[1]), None)
+        date = next((date for date in waiting if match[1] == date.ganzhi or match[2] == date.written), None)
         if date is None:
             return match[0]
         waiting.remove(date)
-        return f"{write_day(date.day)}（{date.ganzhi}）" if date.day else match[0]
+        gloss = [in_chinese(date.western)] if western and date.western else []
+        if match[2]:
+            return f"{match[0]}（{gloss[0]}）" if gloss else match[0]
+        return f"{write_day(date.day)}（{'，'.join([date.ganzhi, *gloss])}）" if date.day else match[0]
 
-    return re.sub(f"({GANZHI.pattern})(?![年岁歲])(?:朔日?(?![方州])|初一日?|日(?![有食蚀蝕]))?", write, output)
+    return _DAY_IN_OUTPUT.sub(write, output)

@@ -12,6 +12,8 @@ FLAGS = {
     "cut_off": "the model's reply was cut off",
     "refused": "the model refused, or replied in another language",
     "date_kept": "a 干支 day had no single answer and was left alone",
+    "date_corrected": "a miswritten 干支 was read as the day that it resembles",
+    "wrapped": "a line break cuts the sentence, and each part was translated alone",
     "punctuated": "the source lacked punctuation, and the model's own was used",
     "not_chinese": "there is no Chinese to translate",
     "doubtful": "the model probably got this sentence wrong",
@@ -28,7 +30,7 @@ class TranslatedSentence:
         source: The user's own text. A line's sources join to that line, and so do its translations.
         confidence: The model's mean probability for the characters it wrote; None where it didn't run.
         flags: What to check; see `FLAGS`.
-        dates: The 干支 days in the sentence.
+        dates: The 干支 days in the sentence, and its other days, such as 晦, where they were resolved.
         line: The line's number, from 1.
         findings: Where the checks' flags apply, as offsets into `source` and `translation`.
     """

@@ -1,16 +1,19 @@
 """From the lines of one document to sentences that are ready for a model."""
 
 import re
-from bisect import bisect_left
+import warnings
+from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Iterator
-from itertools import pairwise
+from dataclasses import replace
+from itertools import accumulate, pairwise
 
 from ..backends.punctuator import Punctuator, insert_marks
-from ..dates.tracking import DateTracker
+from ..dates.tracking import Date, DateTracker
 from ..text.languages import ANCIENT
 from ..text.names import NameTracker
 from ..text.output_script import traditional_lead
+from ..text.reading import PlainText, find_soft_breaks, find_spans, unwrapped
 from ..text.script import HAN, has_han
 from ..text.sentences import sentence_bounds
 from .masking import Masker, tidy
@@ -18,6 +21,8 @@ from .sentence import Piece, Sentence, chinese_pieces, plain_pieces
 
 # A bare line that is shorter is a heading or a single clause.
 _SHORTEST_TO_PUNCTUATE = 7
+# A translation needs no mark in a shorter stretch of a punctuated line, and looking for one takes time.
+_SHORTEST_STRETCH = 14
 _CLEAR_SCRIPT_LEAD = 3
 _CONTEXT_SENTENCES, _LONGEST_CONTEXT = 3, 200
 _STRAIGHT_QUOTE = re.compile(f'(?<=[{HAN}，。：；？！’])"|"(?=[{HAN}‘《])')
@@ -64,6 +69,7 @@ class ChineseSegmenter(LineSegmenter):
         masker: Masker,
         script: str,
         piece_scale: int,
+        wrapped: bool = False,
         punctuator: Punctuator | None = None,
         tracker: DateTracker | None = None,
         names: NameTracker | None = None,
@@ -71,45 +77,92 @@ class ChineseSegmenter(LineSegmenter):
         super().__init__(piece_scale)
         self._language, self._masker, self._script = language, masker, script
         self._punctuator, self._tracker, self._names = punctuator, tracker, names
-        self._traditional_lead = 0
+        self._wrapped, self._has_warned, self._traditional_lead = wrapped, False, 0
 
     def read(self, lines: list[str]) -> Iterator[list[Sentence]]:
-        self._traditional_lead += traditional_lead("".join(lines))
-        curled = list(map(_curl_quotes, lines))
-        marks = self._punctuator.find_marks(curled, _SHORTEST_TO_PUNCTUATE) if self._punctuator else [{}] * len(lines)
-        for line, prepared, added in zip(lines, curled, marks, strict=True):
+        plains, broken = self._read_lines("\n".join(lines))
+        self._traditional_lead += traditional_lead("".join(plain.text for plain in plains))
+        texts = [_curl_quotes(plain.text) for plain in plains]
+        marks: list[dict[int, str]] = [{}] * len(texts)
+        if self._punctuator:
+            marks = self._punctuator.find_marks(texts, _SHORTEST_TO_PUNCTUATE, _SHORTEST_STRETCH)
+        texts = list(map(insert_marks, texts, marks))
+        for index, (plain, text, added, days) in enumerate(zip(plains, texts, marks, self._days(texts), strict=True)):
             self.number += 1
-            if has_han(line):
-                yield list(self._sentences(line, prepared, added))
+            if has_han(text):
+                sentences = list(self._sentences(plain, text, sorted(added), days))
+                sentences[0].flags += ["wrapped"] * (index - 1 in broken)
+                sentences[-1].flags += ["wrapped"] * (index in broken)
+                yield sentences
             else:
+                line = plain.raw
                 yield ([Sentence(line, self.number, [Piece(line)], flags=["not_chinese"])] if line.strip() else [])
+                self.number += line.count("\n")
 
-    def _sentences(self, line: str, prepared: str, marks: dict[int, str]) -> Iterator[Sentence]:
-        prepared = insert_marks(prepared, marks)
-        # Where the added marks stand in `prepared`, to find the user's own text again.
-        added = [offset + count for count, offset in enumerate(sorted(marks))]
-        days = self._tracker.read(prepared) if self._tracker else []
+    def _read_lines(self, raw: str) -> tuple[list[PlainText], set[int]]:
+        """Also the indices of the lines that end in mid-sentence because they are wrapped."""
+        spans = find_spans(raw)
+        soft = list(find_soft_breaks(raw, spans, is_known=self._wrapped))
+        inside = {offset for span in soft for offset in range(span.start, span.end)}
+        ends = [end.start() for end in re.finditer("\n", raw) if not (self._wrapped and end.start() in inside)]
+        whole = unwrapped(raw, spans, soft if self._wrapped else ())
+        lines = [whole.part(start + 1, end) for start, end in pairwise([-1, *ends, len(raw)])]
+        broken = {index for index, end in enumerate(ends) if end in inside and has_han(lines[index].text)}
+        if broken and not self._has_warned:
+            self._has_warned = True
+            warnings.warn(
+                f"line {self.number + min(broken) + 1} ends in mid-sentence, as the text seems hard-wrapped; "
+                "give --wrapped (wrapped=True) to read its lines as running text",
+                stacklevel=2,
+            )
+        return lines, broken
+
+    def _days(self, texts: list[str]) -> list[list[tuple[int, Date]]]:
+        """For each text, by offset. They are dated together, as later days settle earlier ones."""
+        starts = [0, *accumulate(len(text) + 1 for text in texts)]
+        days: list[list[tuple[int, Date]]] = [[] for _ in texts]
+        for offset, date in self._tracker.read("\n".join(texts)) if self._tracker else ():
+            index = bisect_right(starts, offset) - 1
+            days[index] += [(offset - starts[index], date)] * bool(date.ganzhi)
+        return days
+
+    def _sentences(
+        self, line: PlainText, prepared: str, marked: list[int], days: list[tuple[int, Date]]
+    ) -> Iterator[Sentence]:
+        """`prepared` is the line's text with a mark added at each offset in `marked`."""
+        added = [offset + count for count, offset in enumerate(marked)]
+        for offset, date in days:
+            if date.is_miswritten:
+                prepared = prepared[:offset] + date.ganzhi + prepared[offset + 2 :]
         day_offsets = [offset for offset, _ in days]
         # A line that shows little of its script takes the document's.
-        lead = traditional_lead(line)
+        lead = traditional_lead(line.text)
         is_traditional = (lead if abs(lead) >= _CLEAR_SCRIPT_LEAD else self._traditional_lead) > 0
         script = is_traditional, is_traditional if self._script == "auto" else self._script == "traditional"
-        corner_quotes = any(quote in line for quote in "「」『』")
-        for start, end in pairwise(sentence_bounds(prepared)):
-            first, last = bisect_left(added, start), bisect_left(added, end)
+        corner_quotes = any(quote in line.text for quote in "「」『』")
+        bounds = line.raw_bounds([bound - bisect_left(added, bound) for bound in sentence_bounds(prepared)])
+        start = read = 0
+        for span in pairwise(sorted(set(bounds))):
+            plain = line.part(*span)
+            read += len(plain.text)
+            first, last = bisect_left(added, start), bisect_right(marked, read)
+            end = read + last
             dates = days[bisect_left(day_offsets, start) : bisect_left(day_offsets, end)]
             yield Sentence(
-                line[start - first : end - last],
+                plain.raw,
                 self.number,
                 self._pieces(prepared[start:end]),
+                plain=plain,
                 script=script,
                 corner_quotes=corner_quotes,
                 shortest=0.8 if self._language == ANCIENT else 0.3,
-                dates=tuple(date for _, date in dates),
+                dates=tuple(replace(date, line=self.number) for _, date in dates),
                 before=self._context(prepared[start:end]),
                 added_marks=tuple(offset - start for offset in added[first:last]),
-                flags=["punctuated"] * (last > first),
+                flags=["punctuated"] * (last > first) + ["date_corrected"] * any(day.is_miswritten for _, day in dates),
             )
+            self.number += plain.raw.count("\n")
+            start = end
 
     def _pieces(self, sentence: str) -> list[Piece]:
         pieces = chinese_pieces(sentence, self._language, self._masker, self._piece_scale)

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from ..backends.base import Segment
 from ..dates.tracking import Date
+from ..text.reading import PlainText
 from ..text.script import HAN, PRIVATE_USE, has_han
 from ..text.sentences import NOTE_MARK, clause_bounds
 from .masking import Masker
@@ -64,10 +65,11 @@ def chinese_pieces(text: str, language: str, masker: Masker, scale: int) -> list
 class Sentence:
     """
     Attributes:
+        plain: How `source` was read, if it is Chinese.
         script: Whether the source is Traditional and whether the output should be; None if not Chinese.
         shortest: The least length of a credible translation, as a share of the source's.
         before: The document's last few sentences.
-        added_marks: Where the pieces, joined, have a mark that `source` lacks.
+        added_marks: Where the pieces, joined, have a mark that `plain` lacks.
     """
 
     source: str
@@ -80,6 +82,7 @@ class Sentence:
     before: tuple[str, ...] = ()
     added_marks: tuple[int, ...] = ()
     flags: list[str] = field(default_factory=list)
+    plain: PlainText | None = None
 
     def segments(self) -> list[Segment]:
         segments, before = [], self.before

@@ -11,9 +11,11 @@ from ..backends.base import Backend, Job
 from ..backends.punctuator import insert_marks
 from ..dates.tracking import DateTracker
 from ..errors import InputError
+from ..text.chunking import CHUNK_CHARACTERS, chunks
 from ..text.languages import ANCIENT, MODERN, is_classical_pair, language_code
 from ..text.names import NameTracker
 from ..text.output_script import SCRIPTS
+from ..text.reading import read_plain
 from ..text.script import has_han
 from .finishing import Finisher
 from .masking import Masker
@@ -22,28 +24,12 @@ from .results import TranslatedSentence
 from .segmenting import ChineseSegmenter, LineSegmenter
 from .sentence import Sentence
 
-# Lines are read so many characters at a time: enough to sort into even batches, and memory stays flat.
-_CHUNK_CHARACTERS = 50_000
-
 Line = list[TranslatedSentence]
 
 
 def split_lines(text: str) -> list[str]:
     """Only a line feed, or CR LF, ends a line."""
     return re.split("\r?\n", text)
-
-
-def chunks(lines: Iterable[str], most_lines: int) -> Iterator[list[str]]:
-    chunk: list[str] = []
-    size = 0
-    for line in lines:
-        chunk.append(line)
-        size += len(line)
-        if size >= _CHUNK_CHARACTERS or len(chunk) >= most_lines:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
 
 
 class Translator:
@@ -69,11 +55,14 @@ class Translator:
             raise InputError(f"can't translate into {to!r}: the model {remedy}")
         return language_code(to)
 
-    def punctuate_lines(self, lines: Iterable[str], interactive: bool = False) -> Iterator[str]:
+    def punctuate_texts(self, texts: Iterable[str], interactive: bool = False) -> Iterator[str]:
+        """Each text may have many lines."""
         if not self.can_punctuate:
             raise InputError("this model wasn't trained to punctuate; use the default one")
-        for chunk in chunks(lines, 1 if interactive else self.backend.traits.chunk_lines):
-            yield from map(insert_marks, chunk, self._punctuator.find_marks(chunk))
+        for chunk in chunks(texts, 1 if interactive else self.backend.traits.chunk_lines):
+            plains = list(map(read_plain, chunk))
+            for plain, marks in zip(plains, self._punctuator.find_marks([each.text for each in plains]), strict=True):
+                yield insert_marks(plain.raw, {plain.raw_mark(offset): mark for offset, mark in marks.items()})
 
     def translate_documents(
         self,
@@ -88,31 +77,34 @@ class Translator:
         on_progress: Callable[[int], Any] | None = None,
         source_stands: bool = True,
         checked: bool = True,
+        wrapped: bool = False,
     ) -> Iterator[Line]:
         """Yield the sentences of each line of each document; none for a blank line.
 
         Dates, names and the script are followed within a document. Without `source_stands`, what the model didn't
-        translate is left empty.
+        translate is left empty. With `wrapped`, hard-wrapped lines come as one.
         """
-        for name, value, choices in (("dates", dates, ("resolve", "keep")), ("script", script, SCRIPTS)):
+        for name, value, choices in (("dates", dates, ("resolve", "western", "keep")), ("script", script, SCRIPTS)):
             if value not in choices:
                 raise InputError(f"{name} can't be {value!r}; choose from {', '.join(choices)}")
         if beams is not None and (not isinstance(beams, Integral) or int(beams) < 0):
             raise InputError(f"beams can't be {beams!r}; give a whole number of 1 or more")
+        if wrapped and not self.is_chinese:
+            raise InputError("only Chinese text can be read as wrapped; put each sentence on a line")
         job = Job(self.target_language(to), beams, scored, on_progress or (lambda count: None))
-        finisher = Finisher(job.target, self._repairs, source_stands, checked)
+        finisher = Finisher(job.target, self._repairs, source_stands, checked, dates == "western")
 
         most_lines = 1 if interactive else self.backend.traits.chunk_lines
         waiting: list[list[Sentence]] = []
         size, any_text, any_chinese = 0, False, False
         for document in documents:
-            segmenter = self._segmenter(job.target, year, dates, script)
+            segmenter = self._segmenter(job.target, year, dates, script, wrapped)
             for chunk in chunks(document, most_lines):
                 any_text = any_text or any(line.strip() for line in chunk)
                 any_chinese = any_chinese or any(map(has_han, chunk))
                 waiting += segmenter.read(chunk)
                 size += sum(map(len, chunk))
-                if size >= _CHUNK_CHARACTERS or len(waiting) >= most_lines:
+                if size >= CHUNK_CHARACTERS or len(waiting) >= most_lines:
                     yield from self._translate(waiting, job, finisher)
                     waiting, size = [], 0
         yield from self._translate(waiting, job, finisher)
@@ -121,20 +113,23 @@ class Translator:
         if self.is_chinese and any_text and not any_chinese:
             warnings.warn("there is no Chinese in the text, so it comes back unchanged", stacklevel=2)
 
-    def _segmenter(self, target: str | None, year: int | str | None, dates: str, script: str) -> LineSegmenter:
+    def _segmenter(
+        self, target: str | None, year: int | str | None, dates: str, script: str, wrapped: bool
+    ) -> LineSegmenter:
         traits = self.backend.traits
         if not self.is_chinese:
             return LineSegmenter(traits.piece_scale)
         days = DateTracker(year)
         if target == ANCIENT:
-            return ChineseSegmenter(MODERN, self._masker, script, traits.piece_scale)
+            return ChineseSegmenter(MODERN, self._masker, script, traits.piece_scale, wrapped)
         return ChineseSegmenter(
             ANCIENT,
             self._masker,
             script,
             traits.piece_scale,
+            wrapped,
             self._punctuator,
-            days if dates == "resolve" else None,
+            None if dates == "keep" else days,
             NameTracker() if traits.reads_terms else None,
         )
 

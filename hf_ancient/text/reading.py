@@ -1,0 +1,193 @@
+"""The one reading of raw text: its words in ordinary forms, with the way back to the user's own."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from operator import attrgetter
+
+from .markup import Role, Span, find_markup
+from .overlap import corresponding_offset
+from .script import HAN
+from .typography import ordinary_forms
+from .wrapping import full_columns, wrapped_lines
+
+# Markup that has a word's place is read as one private-use character, another for each.
+_PLACEHOLDERS = range(0x100000, 0x10FFFE)
+_PLACEHOLDER = re.compile("[\U00100000-\U0010fffd]")
+_LINE_END = re.compile(r"\r\n?|\n")
+_SPACED_OUT = re.compile(f" (?<=[{HAN}] )(?:[{HAN}，。、；：？！] ){{3,}}")
+_BLOCKS = (Role.BLOCK_OPENING, Role.BLOCK_CLOSING)
+_start = attrgetter("start")
+
+
+class PlainText:
+    """`text` is `raw` without `spans`. A block's tag is read as a line break, and a word of markup as a placeholder."""
+
+    def __init__(self, raw: str, spans: Iterable[Span] = (), first_number: int = 0) -> None:
+        self.raw, self.spans, self._first_number = raw, list(spans), first_number
+        # For each span, what it is read as, and where that stands in `text`.
+        self._readings = [
+            chr(_PLACEHOLDERS[index % len(_PLACEHOLDERS)]) if span.role is Role.WORD else "\n" * (span.role in _BLOCKS)
+            for index, span in enumerate(self.spans, first_number)
+        ]
+        kept = _between(ordinary_forms(raw), self.spans)
+        parts = [part for pair in zip(kept, [*self._readings, ""], strict=True) for part in pair]
+        self._places = list(accumulate(map(len, parts)))[:-2:2]
+        self.text = "".join(parts)
+
+    def part(self, start: int, end: int) -> "PlainText":
+        """Between two offsets in `raw`, with the same placeholders."""
+        first, last = (bisect_left(self.spans, offset, key=_start) for offset in (start, end))
+        moved = (Span(span.start - start, span.end - start, span.role) for span in self.spans[first:last])
+        return PlainText(self.raw[start:end], moved, self._first_number + first)
+
+    def _raw_offset(self, offset: int, passing: Sequence[Role]) -> int:
+        index = bisect_left(self._places, offset)
+        position = offset
+        if index:
+            position += self.spans[index - 1].end - self._places[index - 1] - len(self._readings[index - 1])
+        while index < len(self.spans) and self.spans[index].start == position and self.spans[index].role in passing:
+            position, index = self.spans[index].end, index + 1
+        return position
+
+    def raw_start(self, offset: int) -> int:
+        """Where the character at `offset` stands."""
+        return self._raw_offset(offset, (Role.OPENING, Role.CLOSING, Role.BETWEEN, Role.GAP))
+
+    def raw_end(self, offset: int) -> int:
+        """Where the character before `offset` ends."""
+        return self._raw_offset(offset, ())
+
+    def raw_span(self, span: tuple[int, int]) -> tuple[int, int]:
+        end = self.raw_end(span[1])
+        return min(self.raw_start(span[0]), end), end
+
+    def raw_mark(self, offset: int) -> int:
+        """Where a punctuation mark at `offset` goes: after the tags and notes of the word before it."""
+        return self._raw_offset(offset, (Role.CLOSING,))
+
+    def raw_bounds(self, bounds: Sequence[int]) -> list[int]:
+        """Sentences' bounds, from 0 to the end. Each sentence gets the tags that open before it."""
+        if not self.spans:
+            return list(bounds)
+        inner = []
+        for bound in bounds[1:-1]:
+            position = self._raw_offset(bound, (Role.CLOSING, Role.BETWEEN, Role.GAP))
+            index = bisect_right(self.spans, position - 1, key=_start) - 1
+            while index >= 0 and self.spans[index].end == position and self._opens(self.spans[index]):
+                position, index = self.spans[index].start, index - 1
+            inner.append(position)
+        return [0, *inner, len(self.raw)]
+
+    @staticmethod
+    def _opens(span: Span) -> bool:
+        return span.role in (Role.OPENING, Role.BLOCK_OPENING)
+
+    def with_markup(self, output: str) -> "PlainText":
+        """`output`, a translation of `text`, with all the markup at its corresponding places."""
+        found: list[tuple[int, int, Span]] = []
+        earliest = 0
+        for span, reading, place in zip(self.spans, self._readings, self._places, strict=True):
+            if span.role is Role.WORD and reading in output:
+                found.append((output.index(reading), 1, span))
+            elif span.role is not Role.GAP:
+                # Never before the last one, so that tags nest as they did.
+                earliest = max(earliest, self._corresponding(place, span, output))
+                found.append((earliest, 0, span))
+        parts, spans, position, size = [], [], 0, 0
+        for offset, width, span in sorted(found, key=lambda item: item[:2]):
+            words = _PLACEHOLDER.sub("", output[position:offset]).replace("\n", "")
+            parts += [words, self.raw[span.start : span.end]]
+            spans.append(Span(size + len(words), size := size + len(words) + len(parts[-1]), span.role))
+            position = offset + width
+        return PlainText("".join(parts) + _PLACEHOLDER.sub("", output[position:]).replace("\n", ""), spans)
+
+    def _corresponding(self, place: int, span: Span, output: str) -> int:
+        before, after = self.text[:place], self.text[place:]
+        if not before.strip():
+            return min(place, len(output) - len(output.lstrip()))
+        if not any(map(_is_word, after)):
+            # Among the same closing marks, or before the translation's own.
+            words_end = next((end for end in range(len(output), 0, -1) if _is_word(output[end - 1])), 0)
+            return max(words_end, len(output) - len(after))
+        return corresponding_offset(self.text, place, output, leaning=1 if self._opens(span) else -1)
+
+
+class BlankedText(PlainText):
+    """For sentences whose bounds the user has set: markup is read as spaces, so that every offset holds."""
+
+    def __init__(self, sentences: Iterable[str]) -> None:
+        super().__init__("".join(sentences))
+        spans = list(find_markup(self.raw))
+        blanks = [" " * (span.end - span.start) for span in spans]
+        self.text = "".join(kept + blank for kept, blank in zip(_between(self.text, spans), [*blanks, ""], strict=True))
+
+
+def _is_word(character: str) -> bool:
+    return character.isalnum() or bool(_PLACEHOLDER.match(character))
+
+
+def _between(text: str, spans: Sequence[Span]) -> list[str]:
+    edges = [0, *(edge for span in spans for edge in span[:2]), len(text)]
+    return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def _merged(first: Iterable[Span], second: Iterable[Span]) -> list[Span]:
+    """In order, without those that start inside another."""
+    spans: list[Span] = []
+    for span in sorted([*first, *second], key=_start):
+        if not spans or span.start >= spans[-1].end:
+            spans.append(span)
+    return spans
+
+
+def find_spans(raw: str) -> list[Span]:
+    """The markup, and the spaces of text that was set with one after each character."""
+    gaps = (Span(at, at + 1, Role.GAP) for run in _SPACED_OUT.finditer(raw) for at in range(*run.span(), 2))
+    own = (Span(*character.span(), Role.WORD) for character in _PLACEHOLDER.finditer(raw))
+    return _merged(find_markup(raw), [*gaps, *own])
+
+
+def find_soft_breaks(
+    raw: str, spans: Sequence[Span], is_known: bool = False, facsimile_only: bool = False
+) -> Iterator[Span]:
+    """The line ends that a width made, with the indents round them. See `wrapped_lines` for `is_known`."""
+    is_facsimile = "¶" in raw
+    if facsimile_only and not is_facsimile:
+        return
+    ends = [end.span() for end in _LINE_END.finditer(raw)]
+    bounds = list(zip([0, *(end for _, end in ends)], [*(start for start, _ in ends), len(raw)], strict=True))
+    whole, lines = PlainText(raw, spans), [raw[start:end] for start, end in bounds]
+    if is_facsimile and (printed := [index for index, line in enumerate(lines) if line.rstrip().endswith("¶")]):
+        soft = [printed[index] for index in full_columns([_printed_width(whole.part(*bounds[i])) for i in printed])]
+    else:
+        texts = [whole.part(*each).text for each in bounds] if spans else _LINE_END.split(whole.text)
+        # A line with a block's tag is as long as its author made it.
+        soft = wrapped_lines(["" if "\n" in text else text for text in texts], is_known)
+    for index in soft:
+        if index < len(ends) and lines[index + 1].strip():
+            line, after = lines[index], lines[index + 1]
+            start, end = bounds[index][0] + len(line.rstrip()), bounds[index + 1][1] - len(after.lstrip())
+            yield Span(start, end, Role.GAP)
+
+
+def _printed_width(line: PlainText) -> float:
+    """A note is printed in two rows."""
+    notes = sum(span.end - span.start - 3 for span in line.spans if line.raw[span.start] == "(")
+    return len(line.text.rstrip()) + notes / 2
+
+
+def unwrapped(raw: str, spans: Sequence[Span], breaks: Iterable[Span]) -> PlainText:
+    return PlainText(raw, _merged(breaks, spans))
+
+
+def read_plain(raw: str, facsimile_only: bool = False) -> PlainText:
+    """Without markup and, where the text is hard-wrapped, without those line breaks."""
+    spans = find_spans(raw)
+    return unwrapped(raw, spans, find_soft_breaks(raw, spans, facsimile_only=facsimile_only))
+
+
+def read_sentence(raw: str) -> PlainText:
+    """For what is known to be running text: all its line breaks are passed over."""
+    return unwrapped(raw, find_spans(raw), (Span(*end.span(), Role.GAP) for end in _LINE_END.finditer(raw)))
