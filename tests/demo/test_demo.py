@@ -56,7 +56,7 @@ def test_translating_in_a_browser(page):
 def test_aligning_and_correcting_in_a_browser(page, tmp_path):
     page.get_by_role("tab", name="Align").click()
     (tmp_path / "modern.txt").write_text(MODERN, encoding="utf-8")
-    page.fill("#ancient textarea", ANCIENT + HOSTILE)
+    page.fill("#ancient textarea", ANCIENT + HOSTILE + "鸡犬相闻，老死不相往来。")
     with page.expect_file_chooser() as chooser:
         page.click("#upload-modern")
     chooser.value.set_files(tmp_path / "modern.txt")

@@ -48,7 +48,7 @@ def test_fine_tuning_keeps_the_history_and_learns_the_new_pairs(command, toy_mod
         "--to",
         "zh",
         "--max-steps",
-        40,
+        120,
         "--set=learning_rate=0.005",
         "--set=batches_per_step=1",
         "--set=noise=false",
@@ -57,7 +57,7 @@ def test_fine_tuning_keeps_the_history_and_learns_the_new_pairs(command, toy_mod
     assert hf_ancient.translate("天曰地玄。", model=tmp_path / "out") == "天说道地玄！"
     assert [run["steps"] for run in json.loads((tmp_path / "out/training_history.json").read_bytes())] == [
         200,
-        40,
+        120,
     ]
 
 
