@@ -10,14 +10,26 @@ if TYPE_CHECKING:
     from .checking.documents import check
     from .dates.finding import find_dates
     from .hub import push_to_hub
+    from .library.entries import lookup
     from .translation.api import punctuate, translate, translate_document
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "align", "check", "find_dates", "punctuate", "push_to_hub", "translate", "translate_document"]
+__all__ = [
+    "InputError",
+    "align",
+    "check",
+    "find_dates",
+    "lookup",
+    "punctuate",
+    "push_to_hub",
+    "translate",
+    "translate_document",
+]
 _HOMES = {
     "align": ".alignment.aligner",
     "check": ".checking.documents",
     "find_dates": ".dates.finding",
+    "lookup": ".library.entries",
     "push_to_hub": ".hub",
 }
 

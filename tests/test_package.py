@@ -20,6 +20,7 @@ LAYERS = [
     "alignment",
     "formats",
     "corpus",
+    "library",
     "models",
     "backends",
     "checking",

@@ -8,7 +8,7 @@ from .base import Backend
 from .own import OwnBackend
 from .preprocessing import Preprocessing
 
-MAX_CHARACTERS = 64
+MAX_CHARACTERS = 200
 
 
 class Attention(NamedTuple):
@@ -17,6 +17,7 @@ class Attention(NamedTuple):
     source: list[str]
     output: list[str]
     weights: list[list[float]]
+    is_cut: bool = False
 
 
 @torch.inference_mode()
@@ -26,6 +27,7 @@ def attention(backend: Backend, source: str, translation: str, to: str | None) -
         return None
     model, tokenizer = backend.model, backend.tokenizer
     start = model.config.start_token_id(to)
+    is_cut = len(source) > MAX_CHARACTERS or len(translation) > 2 * MAX_CHARACTERS
     source = Preprocessing(model.config, start).apply(source[:MAX_CHARACTERS])
     source_ids, output_ids = tokenizer([source, translation[: 2 * MAX_CHARACTERS]])["input_ids"]
     found = model(
@@ -36,4 +38,4 @@ def attention(backend: Backend, source: str, translation: str, to: str | None) -
     if found is None:
         return None
     columns, rows = ([tokenizer.decode([token]) for token in ids[:-1]] for ids in (source_ids, output_ids))
-    return Attention(columns, rows, found[0][0, 0, :-1, :-1].tolist())
+    return Attention(columns, rows, found[0][0, 0, :-1, :-1].tolist(), is_cut)

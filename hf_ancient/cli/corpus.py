@@ -3,11 +3,14 @@
 import argparse
 import logging
 import os
+import re
 from pathlib import Path
+from typing import Any
 
 from . import options
 
 logger = logging.getLogger(__name__)
+BUILD_OPTIONS = ("num_proc", "method", "min_confidence", "exclude", "mend")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,15 +19,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="INPUT",
-        help="JSON, JSON Lines, CSV, TSV or Parquet; a folder of these; or a tree of source.txt and target.txt",
+        help="JSON, CSV, TSV, Parquet, Excel or TMX; a folder of these; or a tree of source.txt and target.txt",
     )
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
     add_build_arguments(parser)
     options.add_fields(parser)
+    parser.add_argument(
+        "--columns",
+        type=lambda names: re.split(" *[,，] *", names.strip(" ,")),
+        action="extend",
+        default=[],
+        metavar="A,B",
+        help="other fields of the records to keep, such as author,notes",
+    )
     parser.add_argument("--terms", metavar="TEXT", help="the sources' licence and credit, for the dataset card")
 
 
 def add_build_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
     options.add_method(parser)
     parser.add_argument(
         "--min-confidence", type=options.bounded(float, 0, 1), default=0.5, metavar="P", help="default: 0.5"
@@ -53,10 +64,16 @@ def run(arguments: argparse.Namespace) -> None:
     from ..corpus.export import write_corpus
 
     datasets.enable_progress_bars()
-    names = ("num_proc", "terms", "method", "source", "target", "min_confidence", "exclude", "encoding", "mend")
-    tally = write_corpus(arguments.inputs, arguments.output, **{name: getattr(arguments, name) for name in names})
-    logger.info("%s: %d pairs from %d documents", arguments.output, tally.pairs.total(), tally.documents.total())
-    if arguments.mend:
+    names = (*BUILD_OPTIONS, "terms", "source", "target", "encoding", "columns")
+    report(
+        write_corpus(arguments.inputs, arguments.output, **{name: getattr(arguments, name) for name in names}),
+        arguments.output,
+    )
+
+
+def report(tally: Any, output: Path) -> None:
+    logger.info("%s: %d pairs from %d documents", output, tally.pairs.total(), tally.documents.total())
+    if tally.mended:
         logger.info("mended pairs: %d", tally.mended)
     for what, count in sorted(tally.dropped.items()):
         logger.info("skipped %s: %d", what, count)

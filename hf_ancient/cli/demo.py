@@ -12,6 +12,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_model(parser)
     options.add_languages(parser, "those of a checkpoint that doesn't record them")
     options.add_server(parser)
+    options.add_memory(parser, "show its translations and notes")
+    options.add_glossary(parser)
     parser.add_argument("--port", type=options.bounded(int, 1, 65535), help="default: the first free one from 7860")
 
 
@@ -20,10 +22,13 @@ def run(arguments: argparse.Namespace) -> None:
     import_extra("gradio", "demo")
 
     from ..demo.app import launch
+    from ..library.memory import open_memory
+    from ..translation.glossary import open_glossary
 
+    aids = open_memory(arguments.memory), open_glossary(arguments.glossary)
     translator = options.translator(arguments)
     try:
-        launch(translator, server_name="127.0.0.1", server_port=arguments.port)
+        launch(translator, *aids, server_name="127.0.0.1", server_port=arguments.port)
     except OSError as error:
         raise InputError(
             f"port {arguments.port or 7860} is taken or not allowed; choose another with --port"

@@ -8,7 +8,7 @@ from typing import Any
 from ..text.languages import language_code
 from . import options
 
-_PASSED_ON = ("to", "split", "by", "beams", "output", "device", "server", "prompt")
+_PASSED_ON = ("to", "split", "by", "beams", "output", "device", "server", "prompt", "memory")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_beams(parser)
     options.add_device(parser)
     options.add_server(parser)
+    options.add_memory(parser, "use its translations, and count the test sentences that it holds")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -63,8 +64,11 @@ def _as_text(report: dict[str, Any]) -> str:
     columns = [name for name in titles if any(name in system for system in systems)]
     table = [[system["name"], *map(system.get, columns)] for system in systems]
     formats = ["", *(".3f" if name in ("character", "p_value") else ".2f" for name in columns)]
+    held = (
+        f"; the memory held {report['held_by_memory']} of them, whole or in part" if "held_by_memory" in report else ""
+    )
     parts = [
-        f"{report['pairs']} pairs, into {report['language']}",
+        f"{report['pairs']} pairs, into {report['language']}" + held,
         tabulate(table, ["System", *map(titles.get, columns)], floatfmt=formats),
     ]
     if groups := report.get("groups"):

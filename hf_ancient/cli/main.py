@@ -9,7 +9,19 @@ from importlib import import_module
 
 from .reporting import run_reporting_errors
 
-COMMANDS = ("align", "corpus", "train", "translate", "punctuate", "check", "dates", "evaluate", "demo")
+COMMANDS = (
+    "align",
+    "corpus",
+    "fetch",
+    "train",
+    "translate",
+    "punctuate",
+    "check",
+    "dates",
+    "lookup",
+    "evaluate",
+    "demo",
+)
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -73,6 +73,14 @@ def add_year(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--year", help="the year in which the text starts: 90, -403, 公元90年 or 崇宁四年")
 
 
+def add_memory(parser: argparse.ArgumentParser, purpose: str) -> None:
+    parser.add_argument("--memory", metavar="CORPUS", help=f"a corpus, a TMX file or a name given to fetch: {purpose}")
+
+
+def add_glossary(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--glossary", type=Path, metavar="FILE", help="a table of words and their required renderings")
+
+
 def output_format(arguments: argparse.Namespace, by_extension: dict[str, str]) -> str:
     """`--format`, or what the extension of `-o` means."""
     output = arguments.output

@@ -11,6 +11,14 @@ from ..formats.files import STANDARD_INPUT, open_text
 from ..formats.outputs import check_output
 
 
+def argument_text(argument: str) -> str:
+    """In an ASCII locale, Python hands over an argument's bytes undecoded."""
+    try:
+        return argument.encode("utf-8", "surrogateescape").decode()
+    except UnicodeError as error:
+        raise InputError("the argument isn't UTF-8 text; put it in a file and give its --encoding") from error
+
+
 def input_lines(arguments: argparse.Namespace) -> Iterator[str]:
     """Lines with their ends. Whatever is wrong from the start is raised at once, before a model loads."""
     path = arguments.input or STANDARD_INPUT
@@ -18,11 +26,7 @@ def input_lines(arguments: argparse.Namespace) -> Iterator[str]:
     if arguments.text is not None:
         if os.path.isfile(arguments.text):
             raise InputError(f"{arguments.text}: this names a file, and would be taken for the text; put -i before it")
-        try:
-            # In an ASCII locale, Python hands over an argument's bytes undecoded.
-            text = arguments.text.encode("utf-8", "surrogateescape").decode()
-        except UnicodeError as error:
-            raise InputError("the argument isn't UTF-8 text; put it in a file and give its --encoding") from error
+        text = argument_text(arguments.text)
         return (line + "\n" for line in text.removesuffix("\n").split("\n"))
 
     def read() -> Iterator[str]:

@@ -3,10 +3,13 @@
 import argparse
 import logging
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
+from ..text.languages import ANCIENT, MODERN, language_code
 from ..text.output_script import SCRIPTS
 from . import options
 
@@ -17,7 +20,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_text_input(parser)
     options.add_model(parser)
     parser.add_argument("--to", metavar="LANG", help="modern (zh), ancient (lzh), or another model's language")
-    parser.add_argument("--format", choices=("text", "side-by-side", "jsonl"), default="text")
+    parser.add_argument("--format", choices=("text", "side-by-side", "jsonl", "html"), default="text")
+    options.add_memory(parser, "use its translation where it has the passage")
+    options.add_glossary(parser)
+    parser.add_argument("--notes", action="store_true", help="give the hard words' senses and readings")
     options.add_year(parser)
     parser.add_argument(
         "--dates",
@@ -37,8 +43,10 @@ def run(arguments: argparse.Namespace) -> None:
 
     from ..dates.years import starting_readings
     from ..formats.files import format_suffix
-    from ..formats.outputs import open_output
+    from ..formats.glossaries import read_glossary
+    from ..formats.outputs import check_output, open_output
     from ..formats.sgml import SGML_SUFFIXES, fill_sgml, read_sgml
+    from ..library.memory import open_memory
     from .text_io import input_lines, is_typed, without_end
 
     lines: Any = map(without_end, input_lines(arguments))
@@ -47,10 +55,18 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.year is not None:
         starting_readings(arguments.year)  # Refuse a bad year before the model loads.
 
+    check_output(arguments.output, [Path(name) for name in (arguments.glossary, arguments.memory) if name])
+    entries = read_glossary(arguments.glossary, arguments.encoding) if arguments.glossary else None
+    memory = open_memory(arguments.memory, MODERN if language_code(arguments.to or "") == ANCIENT else ANCIENT)
+
     from ..translation.api import line_text
+    from ..translation.reading_page import write_reading_page
 
     translator = options.translator(arguments)
     settings = {name: getattr(arguments, name) for name in ("to", "year", "dates", "script", "beams", "wrapped")}
+    languages = translator.language_pair(arguments.to)
+    notes = arguments.notes or (arguments.format == "html" and languages == (ANCIENT, MODERN))
+    settings |= {"glossary": entries, "memory": memory, "notes": notes, "near": arguments.format != "text"}
     settings["interactive"] = typed = is_typed(arguments)
     summary = _Summary()
     with tqdm(unit=" sentences", delay=2, leave=False, disable=typed) as bar, open_output(arguments.output) as output:
@@ -65,6 +81,9 @@ def run(arguments: argparse.Namespace) -> None:
         if sgml and arguments.format == "text":
             language = translator.target_language(arguments.to) or "any"
             output.write(fill_sgml(sgml, list(map(line_text, translated)), language))
+        elif arguments.format == "html":
+            title = arguments.input.name if arguments.input else "hf_ancient"
+            write_reading_page(translated, output, title, languages)
         else:
             for line in translated:
                 output.write(
@@ -79,6 +98,7 @@ def run(arguments: argparse.Namespace) -> None:
 class _Summary:
     sentences: int = 0
     to_check: int = 0
+    published: Counter[str] = field(default_factory=Counter)
     days_kept: int = 0
     first_kept: str = ""
 
@@ -88,6 +108,7 @@ class _Summary:
         for line in lines:
             self.sentences += len(line)
             self.to_check += sum(not WARNINGS.isdisjoint(sentence.flags) for sentence in line)
+            self.published.update(sentence.published.place for sentence in line if sentence.published)
             for date in (date for sentence in line for date in sentence.dates if date.day is None):
                 self.days_kept += 1
                 self.first_kept = self.first_kept or f"{date.written} in line {date.line}: {date.reason}"
@@ -97,6 +118,11 @@ class _Summary:
         if self.days_kept:
             others = f", and {self.days_kept - 1} more that the dates command lists" * (self.days_kept > 1)
             logger.info("day left as it is: %s%s", self.first_kept, others)
+        if self.published:
+            ((place, _),), others = self.published.most_common(1), " and others" * (len(self.published) > 1)
+            logger.info(
+                "%d of %d sentences from the memory: %s%s", self.published.total(), self.sentences, place, others
+            )
         how = "; --format side-by-side shows which and why" * bool(self.to_check)
         logger.info("%d of %d sentences to check%s", self.to_check, self.sentences, how)
 
@@ -106,8 +132,19 @@ def _by_sentence(line: list[Any], style: str) -> str:
 
     if style == "jsonl":
         return "".join(json_line(asdict(sentence)) for sentence in line)
-    rows = ((sentence.source, sentence.translation, ",".join(sentence.flags)) for sentence in line)
+    rows = ((sentence.source, sentence.translation, ",".join(sentence.flags), *_aids(sentence)) for sentence in line)
     return (
         "".join("\t".join(spreadsheet_cell(" ".join(cell.split())) for cell in row).rstrip("\t") + "\n" for row in rows)
         or "\n"
     )
+
+
+def _aids(sentence: Any) -> tuple[str, str]:
+    """What the memory has, with a near match's differences in 【】; and the notes."""
+    found = [sentence.published.place] if sentence.published else []
+    for near in sentence.near_matches:
+        source = near.source
+        for _, (start, end) in reversed(near.differences):
+            source = f"{source[:start]}【{source[start:end]}】{source[end:]}"
+        found.append(f"≈ {source} → {near.translation} ({near.place})")
+    return " ".join(found), "；".join(dict.fromkeys(map(str, sentence.notes)))

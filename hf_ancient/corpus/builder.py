@@ -15,6 +15,7 @@ from ..alignment.aligner import MAX_CHARACTERS, check_method
 from ..errors import InputError
 from ..formats.passages import find_sources, read_passages
 from ..formats.records import field_choices
+from ..formats.tables import field_key
 from .filters import Exclusions
 from .shards import Settings, Tally, align_shard, read_aligned, write_shards
 
@@ -44,6 +45,7 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         exclude: Files whose sentences must not be in the corpus.
         cache_dir: Where `datasets` keeps the result.
         mend: Put back the rare characters that the translations lost, and drop the pairs where that can't be done.
+        columns: Other fields of the records, such as author or notes, to keep with each of their pairs.
     """
 
     def __init__(
@@ -58,12 +60,16 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         encoding: str = "utf-8",
         cache_dir: PathLike | None = None,
         mend: bool = False,
+        columns: Sequence[str] = (),
     ) -> None:
         check_method(method)
         self._sources = find_sources(_paths(data_files))
         self._fields = field_choices(source, target)
         exclusions = Exclusions(_paths(exclude), self._fields, encoding)
-        self._settings, self._encoding = Settings(method, min_confidence, exclusions, mend), encoding
+        columns = list(dict.fromkeys([columns] if isinstance(columns, str) else columns))
+        if taken := [name for name in columns if field_key(name) in FEATURES]:
+            raise InputError(f"every corpus has a column {taken[0]!r} of its own; leave it out of --columns")
+        self._settings, self._encoding = Settings(method, min_confidence, exclusions, mend, columns), encoding
         self._tally = Tally()
         self._pool: Executor | None = None
         self._jobs: dict[str, Future[None]] = {}
@@ -85,7 +91,8 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         return digest.hexdigest()[:20]
 
     def _info(self) -> datasets.DatasetInfo:
-        return datasets.DatasetInfo(features=FEATURES)
+        others = {name: datasets.Value("string") for name in self._settings.columns}
+        return datasets.DatasetInfo(features=datasets.Features(FEATURES | others))
 
     def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:
         self._shard_folder.mkdir(parents=True, exist_ok=True)
@@ -93,7 +100,7 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         passages = (
             passage
             for source in self._sources
-            for passage in read_passages(source, self._fields, self._encoding, MAX_CHARACTERS)
+            for passage in read_passages(source, self._fields, self._encoding, MAX_CHARACTERS, self._settings.columns)
         )
         self._shards = write_shards(passages, self._shard_folder, self._tally)
         if not self._shards:

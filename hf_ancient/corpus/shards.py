@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -68,6 +68,7 @@ class Settings:
     min_confidence: float
     exclusions: Exclusions
     mend: bool
+    columns: Sequence[str] = ()
 
 
 def _aligned_pairs(passage: Pair, method: str, dropped: Counter[str]) -> Iterator[Pair]:
@@ -104,8 +105,9 @@ def align_shard(shard: Path, settings: Settings) -> None:
                 dropped["pairs that lost a rare character at an unknown place"] += 1
             else:
                 mended += modern != pair.target
-                row = {"translation": {"lzh": pair.source, "zh": modern}, "origin": pair.origin}
-                rows.append(row | {"document": pair.document, "position": position, "confidence": pair.confidence})
+                row: dict[str, Any] = {"translation": {"lzh": pair.source, "zh": modern}, "origin": pair.origin}
+                row |= {"document": pair.document, "position": position, "confidence": pair.confidence}
+                rows.append(row | dict(zip(settings.columns, pair.columns, strict=True)))
     result = {"rows": rows, "dropped": dropped, "mended": mended}
     with open_output(result_file) as file:
         file.write(json.dumps(result, ensure_ascii=False))

@@ -19,7 +19,7 @@ _EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 def _read_upload(path: str, encoding: str) -> str:
-    with showing_errors():
+    with showing_errors("无法读取文本"):
         try:
             return read_text(Path(path), encoding, MAX_ALIGNED)
         except InputError as error:
@@ -30,7 +30,7 @@ def _read_upload(path: str, encoding: str) -> str:
 
 
 def _align(ancient: str, modern: str, doubtful_first: bool) -> tuple[str, list[Bead], None]:
-    with showing_errors():
+    with showing_errors("无法读取文本"):
         beads = align_quietly(checked_text(ancient, MAX_ALIGNED), checked_text(modern, MAX_ALIGNED))
     if warning := unrelated_warning(beads):
         gr.Warning(f"两段文本似乎无关。{warning}")

@@ -4,28 +4,36 @@ from typing import Any
 
 import gradio as gr
 
+from ..library.memory import Memory
+from ..translation import reading_page
+from ..translation.glossary import Glossary
 from ..translation.translator import Translator
+from . import labels
 from .align_tab import add_align_tab
 from .limits import MAX_UPLOAD
-from .translate_tab import add_punctuate_tab, add_translate_tab
+from .translate_tab import TranslateTab
 from .views import STYLE
 
 _HOUR = 3600
 
 
-def launch(translator: Translator, **server: Any) -> gr.Blocks:
+def launch(
+    translator: Translator, memory: Memory | None = None, glossary: Glossary | None = None, **server: Any
+) -> gr.Blocks:
     """`server` goes to Gradio's `launch`."""
     with gr.Blocks(title="hf_ancient", analytics_enabled=False, delete_cache=(_HOUR, _HOUR)) as app:
-        gr.Markdown("## hf_ancient 文言文 Classical Chinese" if translator.is_chinese else "## hf_ancient")
-        add_translate_tab(translator)
-        add_align_tab()
-        if translator.can_punctuate:
-            add_punctuate_tab(translator)
+        gr.Markdown(labels.label("heading") if translator.is_chinese else "## hf_ancient")
+        with gr.Tabs() as tabs:
+            translating = TranslateTab(app, translator, memory, glossary)
+            add_align_tab()
+            if translator.can_punctuate:
+                translating.add_punctuate_tab(tabs)
     # System fonts: the stock themes fetch theirs from the web.
     theme = gr.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["monospace"])
     app.queue(max_size=200).launch(
         theme=theme,
-        css=STYLE,
+        css=STYLE + labels.STYLE + reading_page.STYLE,
+        i18n=labels.I18N,
         max_file_size=MAX_UPLOAD,
         run_history=False,
         share=False,

@@ -1,4 +1,4 @@
-"""What the server accepts. The browser's own limits don't bind API calls."""
+"""What the server accepts, and how it refuses. The browser's own limits don't bind API calls."""
 
 import html
 from collections.abc import Iterator
@@ -7,26 +7,35 @@ from contextlib import contextmanager
 import gradio as gr
 
 from ..errors import InputError
+from ..translation.reading_page import both
 
-MAX_TRANSLATED = 5000
+MAX_TRANSLATED = 20_000
 MAX_ALIGNED = 500_000
 MAX_UPLOAD = "3mb"
 # The tokenizer and the cores serve one request at a time; the others queue.
 MODEL_QUEUE = {"concurrency_id": "model", "concurrency_limit": 1}
 
 
+def refusal(chinese: str, english: str) -> gr.Error:
+    # Gradio shows the message as HTML, and it may quote the user.
+    return gr.Error(both(html.escape(chinese), html.escape(english)), title="", print_exception=False)
+
+
 def checked_text(text: object, limit: int) -> str:
     if not isinstance(text, str) or not text.strip():
-        raise InputError("请输入文本。Enter some text.")
+        raise refusal("请输入文本。", "Enter some text.")
     if len(text) > limit:
-        raise InputError(f"文本超过 {limit:,} 字。The text is over the limit of {limit:,} characters.")
+        raise refusal(
+            f"文本有 {len(text):,} 字，超过上限 {limit:,} 字。请分段提交，或使用命令行。",
+            f"The text has {len(text):,} characters, and the limit is {limit:,}. Give it in parts, or use the command.",
+        )
     return text
 
 
 @contextmanager
-def showing_errors() -> Iterator[None]:
+def showing_errors(chinese: str) -> Iterator[None]:
+    """The package's own messages are English, so `chinese` says what failed."""
     try:
         yield
     except InputError as error:
-        # Gradio shows the message as HTML, and it may quote the user.
-        raise gr.Error(html.escape(str(error)), print_exception=False) from error
+        raise refusal(f"{chinese}（{error}）", str(error)) from error

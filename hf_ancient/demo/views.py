@@ -1,13 +1,12 @@
 """The demo's results as HTML. Users' text enters only through `markup_text`."""
 
-import re
 from collections.abc import Sequence
 
 from ..alignment.beads import Bead
-from ..backends.attention import Attention
+from ..backends.attention import MAX_CHARACTERS, Attention
 from ..formats.escaping import markup_text
 from ..formats.review_page import marked_sides, status
-from ..translation.results import FLAGS, TranslatedSentence
+from ..translation.reading_page import both
 
 MAX_ROWS = 300
 STYLE = """
@@ -26,34 +25,12 @@ STYLE = """
 .pairs .figure { overflow-wrap: normal; padding-right: 0 !important }
 .result mark { background: none; color: #1467c8; font-weight: 600 }
 .dark .result mark { color: #7db7ff }
-.result .day { background: #2fa84f33; border-radius: .2rem }
-.result .flag, .result .doubtful { background: #ff9d0030 }
-.result .flag { display: inline-block; font-size: .75rem; border-radius: .3rem;
-  padding: 0 .3rem; margin: .2rem .2rem 0 0 }
+.result .doubtful { background: #ff9d0030 }
 .result .unmatched { background: #8882 }
 .attention { overflow-x: auto }
 .attention table, .attention tr, .attention th, .attention td { border: 0 !important; padding: 0 !important }
 .attention th, .attention td { min-width: 1.4rem; height: 1.4rem; font-weight: 400; text-align: center }
 """
-_FLAG_NAMES = {
-    "loop": "重复已截断 loop stopped",
-    "too_short": "译文过短 too short",
-    "untranslated": "未译出 untranslated",
-    "cut_off": "回复被截断 cut off",
-    "refused": "模型拒答 refused",
-    "date_kept": "干支未换算 date left alone",
-    "date_corrected": "干支讹字已校 date corrected",
-    "wrapped": "句子被换行截断 wrapped",
-    "punctuated": "已补标点 punctuation added",
-    "not_chinese": "非中文 not Chinese",
-    "doubtful": "可能译错 doubtful",
-    "omission": "疑有漏译 omission",
-    "addition": "疑有添译 addition",
-    "name": "核对人名 name",
-    "number": "核对数字 number",
-    "negation": "核对否定 negation",
-}
-_WRITTEN_DAY = re.compile("((?:初.|[二三]?十.?日)（..(?:，公元[^）]+)?）)")
 
 
 def _table(header: str, rows: Sequence[str], legend: str) -> str:
@@ -65,31 +42,9 @@ def _figure(confidence: float | None) -> str:
     return f'<td class="figure">{"" if confidence is None else f"{confidence:.2f}"}</td>'
 
 
-def translation_view(sentences: Sequence[TranslatedSentence], mark_copies: bool) -> str:
-    rows = []
-    for sentence in sentences:
-        texts = sentence.source.strip(), sentence.translation.strip()
-        source, output = marked_sides(*texts) if mark_copies else map(markup_text, texts)
-        if any(date.day for date in sentence.dates):
-            parts = enumerate(_WRITTEN_DAY.split(texts[1]))
-            output = "".join(
-                f'<span class="day">{markup_text(part)}</span>' if index % 2 else marked_sides(texts[0], part)[1]
-                for index, part in parts
-            )
-        flags = "".join(
-            f'<span class="flag" title="{markup_text(FLAGS[flag])}">{_FLAG_NAMES[flag]}</span>'
-            for flag in sentence.flags
-        )
-        rows.append(
-            f"<tr><td>{source}</td><td>{output}{flags and '<br>'}{flags}</td>{_figure(sentence.confidence)}</tr>"
-        )
-    legend = '<mark>照录的字 copied</mark> · <span class="day">已换算的日期 computed date</span>' if mark_copies else ""
-    return _table('<th>原文 Source</th><th>译文 Translation</th><th class="figure">信度 Conf.</th>', rows, legend)
-
-
 def attention_view(found: Attention | None) -> str:
     if found is None:
-        return "<p>此模型没有可显示的注意力。This model has no attention to show.</p>"
+        return f"<p>{both('此模型没有可显示的注意力。', 'This model has no attention to show.')}</p>"
     header = "".join(f"<th>{markup_text(token)}</th>" for token in found.source)
     rows = "".join(
         f"<tr><th>{markup_text(token)}</th>"
@@ -97,7 +52,9 @@ def attention_view(found: Attention | None) -> str:
         + "</tr>"
         for token, weights in zip(found.output, found.weights, strict=True)
     )
-    return f'<div class="attention"><table><tr><th></th>{header}</tr>{rows}</table></div>'
+    cut = both(f"只显示前 {MAX_CHARACTERS} 字。", f"Only the first {MAX_CHARACTERS} characters are shown.")
+    remark = f"<p>{cut}</p>" * found.is_cut
+    return f'{remark}<div class="attention"><table><tr><th></th>{header}</tr>{rows}</table></div>'
 
 
 def alignment_view(beads: Sequence[Bead], doubtful_first: bool) -> str:

@@ -3,13 +3,14 @@
 import bz2
 import codecs
 import gzip
+import io
 import lzma
 import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from ..errors import InputError
 
@@ -27,31 +28,44 @@ def bare_name(path: Path) -> str:
 
 
 @contextmanager
-def open_text(path: Path, encoding: str = "utf-8", newline: str = "") -> Iterator[TextIO]:
-    """Decompress by extension and drop a UTF-8 BOM. What goes wrong while reading becomes an `InputError`."""
+def open_bytes(path: Path) -> Iterator[BinaryIO]:
+    """Decompress by extension. What goes wrong while reading becomes an `InputError`."""
     name = "standard input" if path == STANDARD_INPUT else path
     try:
-        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
         if path == STANDARD_INPUT:
-            file = open(sys.stdin.fileno(), encoding=codec, newline=newline, closefd=False)  # noqa: SIM115
+            file: Any = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
         else:
-            file = _OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding=codec, newline=newline)
-    except LookupError as error:
-        raise InputError(f"there is no text encoding {encoding!r}; try --encoding gb18030, big5 or utf-16") from error
+            file = _OPENERS.get(path.suffix.lower(), open)(path, "rb")
     except OSError as error:
         raise InputError(f"{name}: can't open it ({error.strerror}); check the path") from error
     try:
         with file:
             yield file
-    except UnicodeError as error:
-        raise InputError(
-            f"{name}: this isn't {encoding} text; give its --encoding, such as gb18030, big5 or utf-16"
-        ) from error
     except (EOFError, lzma.LZMAError, zlib.error, OSError) as error:
         # The decompressors' own OSErrors have no number; the others come from what the caller writes.
         if getattr(error, "errno", None):
             raise
         raise InputError(f"{name}: the archive is cut short or damaged; download or compress it again") from error
+
+
+@contextmanager
+def open_text(path: Path, encoding: str = "utf-8", newline: str = "") -> Iterator[TextIO]:
+    """As `open_bytes`, and without a UTF-8 BOM."""
+    with open_bytes(path) as raw:
+        try:
+            codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+            file = io.TextIOWrapper(raw, codec, newline=newline)
+        except LookupError as error:
+            raise InputError(
+                f"there is no text encoding {encoding!r}; try --encoding gb18030, big5 or utf-16"
+            ) from error
+        try:
+            yield file
+        except UnicodeError as error:
+            name = "standard input" if path == STANDARD_INPUT else path
+            raise InputError(
+                f"{name}: this isn't {encoding} text; give its --encoding, such as gb18030, big5 or utf-16"
+            ) from error
 
 
 def read_text(path: Path, encoding: str, limit: int) -> str:

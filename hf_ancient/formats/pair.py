@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 
 class Pair(NamedTuple):
-    """`terms` are the full names that the source may be shortening."""
+    """`terms` are the full names that the source may be shortening. `columns` are the other fields that were asked
+    for, in order, with "" for a missing one."""
 
     source: str
     target: str
@@ -13,3 +14,4 @@ class Pair(NamedTuple):
     confidence: float | None = None
     genre: str = ""
     terms: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..text.languages import ANCIENT, MODERN, language_code
+from .fetched import locate_data
 from .files import format_suffix, read_lines
 from .hub_data import HubDataset, is_hub_name
 from .pair import Pair
@@ -25,6 +26,7 @@ class ParallelData:
         source, target: Field names, where they aren't the languages' own.
         given_languages: Those of the first and second side, if the user or a model has said.
         config: Which part of a dataset on the Hub.
+        columns: Other fields to read.
     """
 
     paths: Sequence[Path]
@@ -33,8 +35,10 @@ class ParallelData:
     given_languages: Sequence[str] | None = None
     encoding: str = "utf-8"
     config: str | None = None
+    columns: Sequence[str] = ()
 
     def __post_init__(self) -> None:
+        self.paths = list(map(locate_data, self.paths))
         is_remote = len(self.paths) == 1 and is_hub_name(self.paths[0])
         self._hub = HubDataset(self.paths[0].as_posix(), self.config) if is_remote else None
         if self.config and not is_remote:
@@ -88,11 +92,11 @@ class ParallelData:
             return
         fields = field_choices(self.source, self.target, self.languages)
         if self._hub:
-            yield from pairs_of_records(self._hub.rows(split), fields, self.paths[0])
+            yield from pairs_of_records(self._hub.rows(split), fields, self.paths[0], self.columns)
             return
         for path in self.paths:
             for file in _split_files(path, _SPLIT_NAMES.get(split, split)) if path.is_dir() else [path]:
-                yield from read_records(file, fields, self.encoding)
+                yield from read_records(file, fields, self.encoding, self.columns)
 
     def _line_pairs(self) -> Iterator[Pair]:
         if len(self.paths) != 2:

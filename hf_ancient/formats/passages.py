@@ -57,14 +57,16 @@ def _folder_sources(root: Path, origin: str) -> list[PassageSource]:
     return sources
 
 
-def read_passages(source: PassageSource, fields: FieldChoices, encoding: str, limit: int) -> Iterator[Pair]:
+def read_passages(
+    source: PassageSource, fields: FieldChoices, encoding: str, limit: int, columns: Sequence[str] = ()
+) -> Iterator[Pair]:
     """A text file is read only to one character past `limit`."""
     if source.document is not None:
         ancient, modern = (_read_side(file, encoding, limit) for file in source.files)
-        yield Pair(ancient, modern, source.document, source.origin)
+        yield Pair(ancient, modern, source.document, source.origin, columns=("",) * len(columns))
         return
     for file in filter(None, source.files):
-        for passage in read_records(file, fields, encoding):
+        for passage in read_records(file, fields, encoding, columns):
             yield passage._replace(origin=passage.origin or source.origin)
 
 

@@ -1,4 +1,4 @@
-"""Records with two text fields, from JSON, JSON Lines, CSV, TSV or Parquet."""
+"""Records with two text fields, from JSON, JSON Lines, CSV, TSV, Parquet, a workbook or TMX."""
 
 import json
 import re
@@ -15,8 +15,10 @@ from ..text.languages import ANCIENT, MODERN
 from .files import format_suffix, open_text
 from .pair import Pair
 from .tables import field_key, read_table
+from .tmx import read_tmx
+from .workbooks import WORKBOOK_SUFFIXES, read_workbook
 
-RECORD_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".parquet")
+RECORD_SUFFIXES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".parquet", *WORKBOOK_SUFFIXES, ".tmx")
 MAX_DEPTH = 100
 _NESTING = {"start_array": 1, "start_map": 1, "end_array": -1, "end_map": -1}
 _DOCUMENT_FIELDS = ("document", "id", "chapter", "title")
@@ -35,12 +37,16 @@ def field_choices(source: str | None, target: str | None, languages: Sequence[st
     return choices
 
 
-def read_records(path: Path, fields: FieldChoices, encoding: str = "utf-8") -> Iterator[Pair]:
+def read_records(
+    path: Path, fields: FieldChoices, encoding: str = "utf-8", columns: Sequence[str] = ()
+) -> Iterator[Pair]:
     """A side that is missing or blank comes back as ""."""
-    return pairs_of_records(_raw_records(path, fields, encoding), fields, path)
+    return pairs_of_records(_raw_records(path, fields, encoding), fields, path, columns)
 
 
-def pairs_of_records(records: Iterable[Any], fields: FieldChoices, path: Path) -> Iterator[Pair]:
+def pairs_of_records(
+    records: Iterable[Any], fields: FieldChoices, path: Path, columns: Sequence[str] = ()
+) -> Iterator[Pair]:
     names: dict[str, None] = {}
     complete = False
     for number, raw in enumerate(records, 1):
@@ -57,8 +63,9 @@ def pairs_of_records(records: Iterable[Any], fields: FieldChoices, path: Path) -
         document = next((str(record[name]) for name in _DOCUMENT_FIELDS if record.get(name) not in (None, "")), "")
         origin, genre = (str(record.get(name) or "").strip() for name in ("origin", "genre"))
         terms = tuple(map(str, record["terms"])) if isinstance(record.get("terms"), list) else ()
-        _check_characters("".join([*names, document, origin, genre, *terms]), f"{path}, record {number}")
-        yield Pair(source, target, document.strip(), origin, _chance(record), genre.lower(), terms)
+        others = tuple(_as_text(record.get(field_key(name))) for name in columns)
+        _check_characters("".join([*names, document, origin, genre, *terms, *others]), f"{path}, record {number}")
+        yield Pair(source, target, document.strip(), origin, _chance(record), genre.lower(), terms, others)
     if not names:
         raise InputError(f"{path}: the file holds no records; give one with text in it")
     if not complete:
@@ -77,6 +84,13 @@ def _text(value: Any, place: str) -> str:
         return ""
     _check_characters(value, place)
     return value
+
+
+def _as_text(value: Any) -> str:
+    """A list has an item a line."""
+    if isinstance(value, list):
+        return "\n".join(map(_as_text, value))
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else "" if value is None else str(value)
 
 
 def _check_characters(text: str, place: str) -> None:
@@ -99,6 +113,10 @@ def _raw_records(path: Path, fields: FieldChoices, encoding: str) -> Iterator[An
         return read_table(path, fields, encoding)
     if suffix == ".parquet":
         return _parquet_records(path)
+    if suffix in WORKBOOK_SUFFIXES:
+        return read_workbook(path, fields)
+    if suffix == ".tmx":
+        return read_tmx(path)
     if suffix in RECORD_SUFFIXES:
         return _json_records(path, fields, encoding)
     cause = "the extension names no format that is read" if path.exists() else "there is no such file or folder"

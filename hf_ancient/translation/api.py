@@ -12,6 +12,8 @@ from ..backends.hardware import choose_device
 from ..backends.loading import load_checkpoint, locate
 from ..backends.prompts import read_template
 from ..errors import InputError
+from ..library.memory import MemoryName
+from .glossary import GlossaryName
 from .results import TranslatedSentence
 from .translator import Line, Translator, split_lines
 
@@ -49,7 +51,8 @@ def _cached_translator(model: Any, tokenizer: Any, languages: tuple[str, ...], t
 
 
 def line_text(line: Line) -> str:
-    return "".join(sentence.translation for sentence in line)
+    notes = "；".join(dict.fromkeys(str(note) for sentence in line for note in sentence.notes))
+    return "".join(sentence.translation for sentence in line) + f"〔{notes}〕" * bool(notes)
 
 
 def as_texts(text: str | Iterable[str]) -> list[str]:
@@ -97,6 +100,9 @@ def translate(  # type: ignore[misc]
     server: str | None = None,
     prompt: ModelName = None,
     wrapped: bool = False,
+    glossary: GlossaryName = None,
+    memory: MemoryName = None,
+    notes: bool = False,
 ) -> str | list[str]:
     """Translate a text of any length, line for line, or each of a list of texts.
 
@@ -112,9 +118,15 @@ def translate(  # type: ignore[misc]
         server: The address of an OpenAI-compatible server, ending in /v1. `model` is then a name that it knows.
         prompt: A file with the prompt for a chat model, with {text} where the sentence goes.
         wrapped: Read hard-wrapped lines as running text, and give one line for them.
+        glossary: Words with the renderings that they must get, or a file of them.
+        memory: A corpus, a TMX file or a fetched corpus's name. Its translation is used where it has the passage.
+        notes: Explain the hard words, in 〔〕 at the end of each line.
     """
     translator = load_translator(model, languages, device, server, prompt)
-    return translate_with(translator, text, to=to, year=year, dates=dates, script=script, beams=beams, wrapped=wrapped)
+    aids: dict[str, Any] = {"glossary": glossary, "memory": memory, "notes": notes}
+    return translate_with(
+        translator, text, to=to, year=year, dates=dates, script=script, beams=beams, wrapped=wrapped, **aids
+    )
 
 
 def translate_document(
@@ -131,12 +143,24 @@ def translate_document(
     server: str | None = None,
     prompt: ModelName = None,
     wrapped: bool = False,
+    glossary: GlossaryName = None,
+    memory: MemoryName = None,
+    notes: bool = False,
 ) -> list[TranslatedSentence]:
-    """Like `translate`, but return one record a sentence, with its confidence, flags and dates."""
+    """Like `translate`, but return one record a sentence, with its confidence, flags, dates and notes."""
     if not isinstance(text, str):
         raise TypeError(f"expected a string, and found {type(text).__name__}")
+    aids: dict[str, Any] = {"glossary": glossary, "memory": memory, "notes": notes, "near": True}
     lines = load_translator(model, languages, device, server, prompt).translate_documents(
-        [split_lines(text)], to=to, year=year, dates=dates, script=script, beams=beams, scored=True, wrapped=wrapped
+        [split_lines(text)],
+        to=to,
+        year=year,
+        dates=dates,
+        script=script,
+        beams=beams,
+        scored=True,
+        wrapped=wrapped,
+        **aids,
     )
     return [sentence for line in lines for sentence in line]
 

@@ -13,6 +13,7 @@ from ..formats.outputs import check_new_folder, open_output, owning_folder
 from ..formats.pair import Pair
 from ..formats.parallel import ParallelData
 from ..formats.sgml import SGML_SUFFIXES, read_sgml
+from ..library.memory import MemoryName, open_memory
 from ..metrics.comparison import System, compare
 from ..text.output_script import traditional_lead
 from .api import load_translator, translate_with
@@ -33,6 +34,7 @@ def evaluate_systems(
     server: str | None = None,
     prompt: Path | None = None,
     on_progress: Callable[[int], Any] | None = None,
+    memory: MemoryName = None,
 ) -> dict[str, Any]:
     """What `hf-ancient evaluate --json` prints. With a `server`, the model "default" is still the shipped one."""
     if server and not set(models) - {"default"}:
@@ -62,13 +64,19 @@ def evaluate_systems(
         ]
         given = [(str(path), _read_hypotheses(path, data.encoding, len(rows), kept)) for path in hypotheses]
         systems: list[System] = []
+        if memory is not None and not (translators and all(translator.is_chinese for translator in translators)):
+            raise InputError("a memory serves only a model of classical and modern Chinese; leave out --memory")
+        opened = open_memory(memory, first if to == second else second)
+        held = {"held_by_memory": sum(bool(opened.find(pair.source)) for pair in pairs)} if opened else {}
         for name, translator in zip(names, translators, strict=True):
-            systems.append((name, _translate(translator, pairs, to=to, beams=beams, on_progress=on_progress)))
+            systems.append(
+                (name, _translate(translator, pairs, to=to, beams=beams, on_progress=on_progress, memory=opened))
+            )
             # At once, so that a later system's failure doesn't lose this one's.
             _save(output, len(systems), systems[-1], len(rows), kept)
         for number, system in enumerate(given, len(systems) + 1):
             _save(output, number, system, len(rows), kept)
-    return {"language": to} | compare(pairs, [*systems, *given], by)
+    return {"language": to} | held | compare(pairs, [*systems, *given], by)
 
 
 def _read_hypotheses(path: Path, encoding: str, count: int, kept: list[int]) -> list[str]:

@@ -1,7 +1,6 @@
 """From a backend's hypotheses to a sentence's result: repairs, then checks."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -12,11 +11,13 @@ from ..checking.doubt import is_doubtful
 from ..checking.findings import Finding
 from ..checking.sentences import check_sentence
 from ..text.languages import ANCIENT
-from ..text.output_script import write_in_script
+from ..text.output_script import traditional_lead, write_in_script
 from ..text.script import fold
+from ..text.sentences import NOTE_MARK
 from ..text.terms import with_terms
+from .glossary import as_given, missed
 from .masking import unmask
-from .repairs import Repair, write_days
+from .repairs import Repair, put_back, write_days
 from .results import TranslatedSentence
 from .sentence import Piece, Sentence
 
@@ -48,7 +49,11 @@ class Finisher:
 
     def finish(self, sentence: Sentence, hypotheses: Iterator[Hypothesis]) -> TranslatedSentence:
         """This takes one of `hypotheses` for each of the sentence's segments."""
-        drafts = [self._choose(sentence, piece, next(hypotheses)) for piece in sentence.pieces if piece.masked]
+        drafts = [
+            self._choose(sentence, piece, next(hypotheses) if piece.published is None else _as_published(piece))
+            for piece in sentence.pieces
+            if piece.masked
+        ]
         texts = iter(drafts)
         text = "".join(
             piece.before + (next(texts).text if piece.masked else "") + piece.after for piece in sentence.pieces
@@ -56,15 +61,18 @@ class Finisher:
         if sentence.corner_quotes:
             text = re.sub("[“”‘]|’(?![A-Za-z])", lambda quote: quote[0].translate(_CORNER_QUOTES), text)
         text = write_days(text, sentence.dates, self.western)
-        flags = [*sentence.flags, *(flag for draft in drafts for flag in draft.flags)]
+        flags = [
+            *["from_memory"] * bool(sentence.passage),
+            *sentence.flags,
+            *(flag for draft in drafts for flag in draft.flags),
+        ]
         flags += ["date_kept"] * any(date.day is None for date in sentence.dates)
         findings = []
         if drafts and self._checks(sentence) and "untranslated" not in flags:
-            prepared = "".join(piece.before + piece.original + piece.after for piece in sentence.pieces)
-            findings = self._check(prepared, text, [term for piece in sentence.pieces for term in piece.terms])
+            findings = self._check(sentence.prepared, text, sentence.pieces)
             flags += [finding.kind for finding in findings]
-            flags += ["doubtful"] * (bool(findings) or self._is_doubtful(sentence, drafts))
-        findings = [_without_added_marks(finding, sentence.added_marks) for finding in findings]
+            flags += ["doubtful"] * (not sentence.passage and (bool(findings) or self._is_doubtful(sentence, drafts)))
+        findings = [replace(each, ancient_span=sentence.without_added_marks(each.ancient_span)) for each in findings]
         if sentence.plain and sentence.plain.spans:
             output = sentence.plain.with_markup(text)
             sides = (output, sentence.plain) if self.target == ANCIENT else (sentence.plain, output)
@@ -78,12 +86,14 @@ class Finisher:
             sentence.dates,
             sentence.line,
             tuple(findings),
+            sentence.passage.published if sentence.passage else None,
         )
 
     def _checks(self, sentence: Sentence) -> bool:
         return self.checked and sentence.script is not None
 
-    def _check(self, source: str, output: str, terms: Sequence[str]) -> list[Finding]:
+    def _check(self, source: str, output: str, pieces: Sequence[Piece]) -> list[Finding]:
+        terms = [term for piece in pieces for term in (*piece.terms, *piece.glossary.values())]
         to_ancient = self.target == ANCIENT
         return check_sentence(*((output, source) if to_ancient else (source, output)), terms, to_ancient)
 
@@ -99,9 +109,7 @@ class Finisher:
         if not (hypothesis.others and self._checks(sentence)):
             return first
         drafts = chain([first], (self._draft(sentence, piece, other) for other in hypothesis.others))
-        sound = (
-            each for each in drafts if not each.flags and not self._check(piece.original, each.text, list(piece.terms))
-        )
+        sound = (each for each in drafts if not each.flags and not self._check(piece.original, each.text, [piece]))
         return next(sound, first)
 
     def _draft(self, sentence: Sentence, piece: Piece, hypothesis: Hypothesis) -> _Draft:
@@ -119,14 +127,19 @@ class Finisher:
                 output = mended
         if len(output) < sentence.shortest * len(source) - 1:
             flags.append("too_short")
+        flags += ["glossary"] * bool(piece.glossary and missed(piece, output))
         if sentence.script is not None:
-            seen = with_terms(piece.original, piece.terms)
-            output = unmask(
-                source, write_in_script(output, seen, *sentence.script, self.target == ANCIENT), piece.hidden
-            )
+            seen, (is_traditional, traditional) = with_terms(piece.original, piece.terms), sentence.script
+            if piece.published and traditional and traditional_lead(piece.published) > 0:
+                seen, is_traditional = piece.published, True
+            output = write_in_script(output, seen, is_traditional, traditional, self.target == ANCIENT)
+            output = unmask(source, as_given(piece, output), piece.hidden)
         return _Draft(output, flags, hypothesis)
 
 
-def _without_added_marks(finding: Finding, added_marks: Sequence[int]) -> Finding:
-    start, end = (offset - bisect_left(added_marks, offset) for offset in finding.ancient_span)
-    return replace(finding, ancient_span=(start, end))
+def _as_published(piece: Piece) -> Hypothesis:
+    """With the note marks of the user's edition."""
+    text = piece.published or ""
+    for mark in re.finditer(NOTE_MARK, piece.original):
+        text = text if mark[0] in text else put_back(piece.original, text, mark.start(), mark[0])
+    return Hypothesis(text)

@@ -13,7 +13,20 @@ from .api import as_texts, load_translator, translate_with
 from .translator import Translator
 
 TASK = "classical-translation"
-_OPTIONS = ("to", "year", "dates", "script", "beams", "wrapped", "server", "server_model", "prompt")
+_OPTIONS = (
+    "to",
+    "year",
+    "dates",
+    "script",
+    "beams",
+    "wrapped",
+    "glossary",
+    "memory",
+    "notes",
+    "server",
+    "server_model",
+    "prompt",
+)
 
 
 class ClassicalTranslationPipeline(Pipeline):

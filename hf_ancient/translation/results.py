@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from ..checking.findings import KINDS, Finding
 from ..dates.tracking import Date
+from ..library.memory import Published
+from ..library.notes import Note
 
 FLAGS = {
     "loop": "the model began to repeat itself and was stopped",
@@ -17,10 +19,12 @@ FLAGS = {
     "punctuated": "the source lacked punctuation, and the model's own was used",
     "not_chinese": "there is no Chinese to translate",
     "doubtful": "the model probably got this sentence wrong",
+    "glossary": "a term did not come out as the glossary gives it",
+    "from_memory": "this is a published translation",
     **KINDS,
 }
 # The others only say what was done.
-WARNINGS = FLAGS.keys() - {"date_kept", "punctuated", "not_chinese"}
+WARNINGS = FLAGS.keys() - {"date_kept", "punctuated", "not_chinese", "from_memory"}
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,9 @@ class TranslatedSentence:
         dates: The 干支 days in the sentence, and its other days, such as 晦, where they were resolved.
         line: The line's number, from 1.
         findings: Where the checks' flags apply, as offsets into `source` and `translation`.
+        published: The memory's passage, if the translation is that.
+        near_matches: Otherwise, its passages that are most like the source.
+        notes: On the source's hard words.
     """
 
     source: str
@@ -42,3 +49,6 @@ class TranslatedSentence:
     dates: tuple[Date, ...]
     line: int
     findings: tuple[Finding, ...] = ()
+    published: Published | None = None
+    near_matches: tuple[Published, ...] = ()
+    notes: tuple[Note, ...] = ()

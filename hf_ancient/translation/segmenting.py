@@ -10,6 +10,7 @@ from itertools import accumulate, pairwise
 
 from ..backends.punctuator import Punctuator, insert_marks
 from ..dates.tracking import Date, DateTracker
+from ..library.memory import Memory
 from ..text.languages import ANCIENT
 from ..text.names import NameTracker
 from ..text.output_script import traditional_lead
@@ -17,7 +18,8 @@ from ..text.reading import PlainText, find_soft_breaks, find_spans, unwrapped
 from ..text.script import HAN, has_han
 from ..text.sentences import sentence_bounds
 from .masking import Masker, tidy
-from .sentence import Piece, Sentence, chinese_pieces, plain_pieces
+from .passages import Passage, find_passages, with_passages
+from .sentence import Piece, Sentence, chinese_pieces, plain_pieces, published_piece
 
 # A bare line that is shorter is a heading or a single clause.
 _SHORTEST_TO_PUNCTUATE = 7
@@ -73,10 +75,11 @@ class ChineseSegmenter(LineSegmenter):
         punctuator: Punctuator | None = None,
         tracker: DateTracker | None = None,
         names: NameTracker | None = None,
+        memory: Memory | None = None,
     ) -> None:
         super().__init__(piece_scale)
         self._language, self._masker, self._script = language, masker, script
-        self._punctuator, self._tracker, self._names = punctuator, tracker, names
+        self._punctuator, self._tracker, self._names, self._memory = punctuator, tracker, names, memory
         self._wrapped, self._has_warned, self._traditional_lead = wrapped, False, 0
 
     def read(self, lines: list[str]) -> Iterator[list[Sentence]]:
@@ -87,10 +90,11 @@ class ChineseSegmenter(LineSegmenter):
         if self._punctuator:
             marks = self._punctuator.find_marks(texts, _SHORTEST_TO_PUNCTUATE, _SHORTEST_STRETCH)
         texts = list(map(insert_marks, texts, marks))
+        passages = find_passages(self._memory, texts) if self._memory else [[]] * len(texts)
         for index, (plain, text, added, days) in enumerate(zip(plains, texts, marks, self._days(texts), strict=True)):
             self.number += 1
             if has_han(text):
-                sentences = list(self._sentences(plain, text, sorted(added), days))
+                sentences = list(self._sentences(plain, text, sorted(added), days, passages[index]))
                 sentences[0].flags += ["wrapped"] * (index - 1 in broken)
                 sentences[-1].flags += ["wrapped"] * (index in broken)
                 yield sentences
@@ -127,7 +131,7 @@ class ChineseSegmenter(LineSegmenter):
         return days
 
     def _sentences(
-        self, line: PlainText, prepared: str, marked: list[int], days: list[tuple[int, Date]]
+        self, line: PlainText, prepared: str, marked: list[int], days: list[tuple[int, Date]], passages: list[Passage]
     ) -> Iterator[Sentence]:
         """`prepared` is the line's text with a mark added at each offset in `marked`."""
         added = [offset + count for count, offset in enumerate(marked)]
@@ -140,7 +144,9 @@ class ChineseSegmenter(LineSegmenter):
         is_traditional = (lead if abs(lead) >= _CLEAR_SCRIPT_LEAD else self._traditional_lead) > 0
         script = is_traditional, is_traditional if self._script == "auto" else self._script == "traditional"
         corner_quotes = any(quote in line.text for quote in "「」『』")
-        bounds = line.raw_bounds([bound - bisect_left(added, bound) for bound in sentence_bounds(prepared)])
+        bounds = with_passages(prepared, sentence_bounds(prepared), passages)
+        bounds = line.raw_bounds([bound - bisect_left(added, bound) for bound in bounds])
+        waiting = deque(passages)
         start = read = 0
         for span in pairwise(sorted(set(bounds))):
             plain = line.part(*span)
@@ -148,11 +154,13 @@ class ChineseSegmenter(LineSegmenter):
             first, last = bisect_left(added, start), bisect_right(marked, read)
             end = read + last
             dates = days[bisect_left(day_offsets, start) : bisect_left(day_offsets, end)]
+            passage = waiting.popleft() if waiting and waiting[0].start < end else None
             yield Sentence(
                 plain.raw,
                 self.number,
-                self._pieces(prepared[start:end]),
+                self._pieces(prepared[start:end], passage),
                 plain=plain,
+                passage=passage,
                 script=script,
                 corner_quotes=corner_quotes,
                 shortest=0.8 if self._language == ANCIENT else 0.3,
@@ -164,8 +172,11 @@ class ChineseSegmenter(LineSegmenter):
             self.number += plain.raw.count("\n")
             start = end
 
-    def _pieces(self, sentence: str) -> list[Piece]:
-        pieces = chinese_pieces(sentence, self._language, self._masker, self._piece_scale)
+    def _pieces(self, sentence: str, passage: Passage | None) -> list[Piece]:
+        if passage:
+            pieces = [published_piece(sentence, passage.published.translation)]
+        else:
+            pieces = chinese_pieces(sentence, self._language, self._masker, self._piece_scale)
         for piece in pieces:
             for name in self._names.read(tidy(piece.original)) if self._names else ():
                 if masked := self._masker.mask_term(name, piece.hidden):

@@ -1,15 +1,18 @@
 """One sentence on its way through a model: what goes in, and what passes round it."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ..backends.base import Segment
 from ..dates.tracking import Date
 from ..text.reading import PlainText
-from ..text.script import HAN, PRIVATE_USE, has_han
+from ..text.script import HAN, PRIVATE_USE, fold, has_han
 from ..text.sentences import NOTE_MARK, clause_bounds
-from .masking import Masker
+from .masking import Masker, tidy
+from .passages import Passage
 
 # Models saw few longer sentences, and drop clauses from them.
 _LONGEST_PIECE = {"lzh": 64, "zh": 96}
@@ -26,7 +29,8 @@ _CORE = re.compile(
 class Piece:
     """`before` and `after` pass round the model. `masked` goes through it, unless it is empty: it is
     `original` made ready, with stand-ins for what is `hidden`. `terms` maps the full names that it may be
-    shortening, as the document writes them, to their masked forms."""
+    shortening, as the document writes them, to their masked forms. `glossary` has the user's renderings of its
+    words, and `glossary_terms` the same for the model. With a `published` translation, no model is asked."""
 
     before: str
     masked: str = ""
@@ -34,6 +38,9 @@ class Piece:
     hidden: dict[str, str] = field(default_factory=dict)
     original: str = ""
     terms: dict[str, str] = field(default_factory=dict)
+    glossary: dict[str, str] = field(default_factory=dict)
+    glossary_terms: tuple[str, ...] = ()
+    published: str | None = None
 
 
 def plain_pieces(text: str, scale: int) -> list[Piece]:
@@ -61,6 +68,13 @@ def chinese_pieces(text: str, language: str, masker: Masker, scale: int) -> list
     ]
 
 
+def published_piece(text: str, translation: str) -> Piece:
+    match = _CORE.match(text)
+    assert match is not None
+    start, end = match.span(1) if match[1] else (0, len(text))
+    return Piece(text[:start], fold(tidy(text[start:end])), text[end:], original=text[start:end], published=translation)
+
+
 @dataclass
 class Sentence:
     """
@@ -70,6 +84,7 @@ class Sentence:
         shortest: The least length of a credible translation, as a share of the source's.
         before: The document's last few sentences.
         added_marks: Where the pieces, joined, have a mark that `plain` lacks.
+        passage: Where a memory has it.
     """
 
     source: str
@@ -83,11 +98,21 @@ class Sentence:
     added_marks: tuple[int, ...] = ()
     flags: list[str] = field(default_factory=list)
     plain: PlainText | None = None
+    passage: Passage | None = None
 
-    def segments(self) -> list[Segment]:
-        segments, before = [], self.before
+    @property
+    def prepared(self) -> str:
+        return "".join(piece.before + piece.original + piece.after for piece in self.pieces)
+
+    def without_added_marks(self, span: tuple[int, int]) -> tuple[int, int]:
+        """From offsets in `prepared` to offsets in `plain`."""
+        start, end = (offset - bisect_left(self.added_marks, offset) for offset in span)
+        return start, end
+
+    def segments(self) -> Iterator[tuple[Piece, Segment]]:
+        """What a model must translate."""
+        before = self.before
         for piece in self.pieces:
-            if piece.masked:
-                segments.append(Segment(piece.masked, tuple(piece.terms.values()), before, self.dates))
+            if piece.masked and piece.published is None:
+                yield piece, Segment(piece.masked, (*piece.terms.values(), *piece.glossary_terms), before, self.dates)
                 before = (*before, piece.masked)
-        return segments

@@ -3,21 +3,25 @@
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from numbers import Integral
 from typing import Any
 
-from ..backends.base import Backend, Job
+from ..backends.base import Backend, Hypothesis, Job
 from ..backends.punctuator import insert_marks
 from ..dates.tracking import DateTracker
 from ..errors import InputError
+from ..library.memory import MemoryName
 from ..text.chunking import CHUNK_CHARACTERS, chunks
 from ..text.languages import ANCIENT, MODERN, is_classical_pair, language_code
 from ..text.names import NameTracker
 from ..text.output_script import SCRIPTS
 from ..text.reading import read_plain
 from ..text.script import has_han
+from .aids import Aids, open_aids
 from .finishing import Finisher
+from .glossary import Glossary, GlossaryName, missed
 from .masking import Masker
 from .repairs import REPAIRS, Repair
 from .results import TranslatedSentence
@@ -33,7 +37,7 @@ def split_lines(text: str) -> list[str]:
 
 
 class Translator:
-    """document → segments → backend → repairs → checks → results. It keeps no state between calls."""
+    """document → segments → memory or backend → repairs → checks → results. It keeps no state between calls."""
 
     def __init__(self, backend: Backend, repairs: Sequence[Repair] = REPAIRS) -> None:
         self.backend, self._repairs = backend, repairs
@@ -54,6 +58,11 @@ class Translator:
             remedy = known if self.directions else "doesn't record its languages; give them with --languages"
             raise InputError(f"can't translate into {to!r}: the model {remedy}")
         return language_code(to)
+
+    def language_pair(self, to: str | None) -> tuple[str, str]:
+        """The source's and the target's codes; "" where the model doesn't say."""
+        target = self.target_language(to) or ""
+        return next((code for code in self.languages if code != target), ""), target
 
     def punctuate_texts(self, texts: Iterable[str], interactive: bool = False) -> Iterator[str]:
         """Each text may have many lines."""
@@ -78,11 +87,17 @@ class Translator:
         source_stands: bool = True,
         checked: bool = True,
         wrapped: bool = False,
+        glossary: GlossaryName = None,
+        memory: MemoryName = None,
+        notes: bool = False,
+        near: bool = False,
+        step: int | None = None,
     ) -> Iterator[Line]:
         """Yield the sentences of each line of each document; none for a blank line.
 
         Dates, names and the script are followed within a document. Without `source_stands`, what the model didn't
-        translate is left empty. With `wrapped`, hard-wrapped lines come as one.
+        translate is left empty. With `wrapped`, hard-wrapped lines come as one. With `near`, sentences get the
+        memory's near matches. With a `step`, lines are yielded every so many sentences, at some cost in speed.
         """
         for name, value, choices in (("dates", dates, ("resolve", "western", "keep")), ("script", script, SCRIPTS)):
             if value not in choices:
@@ -93,35 +108,36 @@ class Translator:
             raise InputError("only Chinese text can be read as wrapped; put each sentence on a line")
         job = Job(self.target_language(to), beams, scored, on_progress or (lambda count: None))
         finisher = Finisher(job.target, self._repairs, source_stands, checked, dates == "western")
+        aids = open_aids(job.target, self.is_chinese, glossary, memory, notes, near)
 
         most_lines = 1 if interactive else self.backend.traits.chunk_lines
         waiting: list[list[Sentence]] = []
         size, any_text, any_chinese = 0, False, False
         for document in documents:
-            segmenter = self._segmenter(job.target, year, dates, script, wrapped)
+            segmenter = self._segmenter(job.target, year, dates, script, wrapped, aids)
             for chunk in chunks(document, most_lines):
                 any_text = any_text or any(line.strip() for line in chunk)
                 any_chinese = any_chinese or any(map(has_han, chunk))
                 waiting += segmenter.read(chunk)
                 size += sum(map(len, chunk))
                 if size >= CHUNK_CHARACTERS or len(waiting) >= most_lines:
-                    yield from self._translate(waiting, job, finisher)
+                    yield from self._translate(waiting, job, finisher, aids, step)
                     waiting, size = [], 0
-        yield from self._translate(waiting, job, finisher)
-        for step in job.when_done:
-            step()
+        yield from self._translate(waiting, job, finisher, aids, step)
+        for action in job.when_done:
+            action()
         if self.is_chinese and any_text and not any_chinese:
             warnings.warn("there is no Chinese in the text, so it comes back unchanged", stacklevel=2)
 
     def _segmenter(
-        self, target: str | None, year: int | str | None, dates: str, script: str, wrapped: bool
+        self, target: str | None, year: int | str | None, dates: str, script: str, wrapped: bool, aids: Aids
     ) -> LineSegmenter:
         traits = self.backend.traits
         if not self.is_chinese:
             return LineSegmenter(traits.piece_scale)
         days = DateTracker(year)
         if target == ANCIENT:
-            return ChineseSegmenter(MODERN, self._masker, script, traits.piece_scale, wrapped)
+            return ChineseSegmenter(MODERN, self._masker, script, traits.piece_scale, wrapped, memory=aids.memory)
         return ChineseSegmenter(
             ANCIENT,
             self._masker,
@@ -131,10 +147,42 @@ class Translator:
             self._punctuator,
             None if dates == "keep" else days,
             NameTracker() if traits.reads_terms else None,
+            aids.memory,
         )
 
-    def _translate(self, lines: list[list[Sentence]], job: Job, finisher: Finisher) -> Iterator[Line]:
-        segments = [segment for line in lines for sentence in line for segment in sentence.segments()]
-        hypotheses = iter(self.backend.translate(segments, job) if segments else ())
-        for line in lines:
-            yield [finisher.finish(sentence, hypotheses) for sentence in line]
+    def _translate(
+        self, lines: list[list[Sentence]], job: Job, finisher: Finisher, aids: Aids, step: int | None
+    ) -> Iterator[Line]:
+        for group in _groups(lines, step) if step else [lines]:
+            hypotheses = iter(self._hypotheses([sentence for line in group for sentence in line], job, aids.glossary))
+            for line in group:
+                yield [aids.add_to(finisher.finish(sentence, hypotheses), sentence) for sentence in line]
+
+    def _hypotheses(self, sentences: list[Sentence], job: Job, glossary: Glossary | None) -> list[Hypothesis]:
+        if glossary:
+            for piece in (piece for sentence in sentences for piece in sentence.pieces if piece.masked):
+                glossary.attach(piece, self._masker)
+        work = [item for sentence in sentences for item in sentence.segments()]
+        found = self.backend.translate([segment for _, segment in work], job) if work else []
+        again = {
+            index: glossary.substituted(piece, self._masker)
+            for index, (piece, _) in enumerate(work)
+            if glossary and piece.glossary_terms and missed(piece, found[index].text)
+        }
+        segments = [work[at][1]._replace(text=new.masked, terms=(*new.terms.values(),)) for at, new in again.items()]
+        seconds = self.backend.translate(segments, replace(job, on_progress=lambda count: None)) if again else []
+        for (index, new), second in zip(again.items(), seconds, strict=True):
+            if missed(new, second.text) < missed(work[index][0], found[index].text):
+                vars(work[index][0]).update(vars(new))
+                found[index] = second
+        return found
+
+
+def _groups(lines: list[list[Sentence]], least_sentences: int) -> Iterator[list[list[Sentence]]]:
+    group: list[list[Sentence]] = []
+    for line in lines:
+        group.append(line)
+        if sum(map(len, group)) >= least_sentences:
+            yield group
+            group = []
+    yield group

@@ -1,0 +1,44 @@
+"""How many of the editions' word notes `--notes` also gives, on the held-out poems.
+
+The notes are made from the shipped model's translation, as a reader would get them.
+"""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import hf_ancient
+from hf_ancient.library.edition_notes import parse_notes
+from hf_ancient.text.lexicon import LONGEST_WORD
+from hf_ancient.text.script import fold
+
+from .common import data_folder, print_table
+
+
+def annotated_poems(data: Path, split: str) -> Iterator[tuple[str, set[str]]]:
+    for poem in map(json.loads, (data / "literature" / f"{split}.jsonl").read_bytes().splitlines()):
+        if words := {word for word, _ in parse_notes(fold("\n".join(poem["notes"])))}:
+            yield poem["ancient"], words
+
+
+def score(poems: list[tuple[str, set[str]]], picked: list[set[str]]) -> list[Any]:
+    """Editions also explain titles and whole lines, which no word note can match."""
+    theirs = sum(len(words) for _, words in poems)
+    short = sum(len(word) <= LONGEST_WORD and word in fold(text) for text, words in poems for word in words)
+    same = sum(len(words & ours) for (_, words), ours in zip(poems, picked, strict=True))
+    return [theirs, sum(map(len, picked)) / theirs, 100 * same / theirs, 100 * same / short]
+
+
+def main() -> None:
+    data, rows = data_folder(__doc__), []
+    for split in ("dev", "test"):
+        poems = list(annotated_poems(data, split))
+        documents = (hf_ancient.translate_document(text, notes=True) for text, _ in poems)
+        picked = [{fold(note.word) for sentence in sentences for note in sentence.notes} for sentences in documents]
+        rows.append([split, *score(poems, picked)])
+    print_table(["Poems", "Their notes", "Ours for each", "Also picked, %", "Of those on a word in the text, %"], rows)
+
+
+if __name__ == "__main__":
+    main()

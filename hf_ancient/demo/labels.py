@@ -1,0 +1,41 @@
+"""The demo's words in Chinese and English. Gradio chooses by the browser's language, or the visitor's setting."""
+
+import gradio as gr
+
+from ..text.output_script import write_in_script
+
+_LABELS = {
+    "heading": ("## hf_ancient 文言文", "## hf_ancient Classical Chinese"),
+    "translate": ("翻译", "Translate"),
+    "text": ("原文", "Text"),
+    "direction": ("方向", "Direction"),
+    "year": ("起始年份", "Starting year"),
+    "examples": ("示例", "Examples"),
+    "translation": ("译文", "Translation"),
+    "download_text": ("下载译文", "Download the translation"),
+    "download_page": ("下载本页", "Download this page"),
+    "attention": ("注意力图", "Attention picture"),
+    "number": ("句子序号", "Sentence number"),
+    "show": ("显示", "Show"),
+    "punctuate": ("标点", "Punctuate"),
+    "bare": ("无标点文言", "Unpunctuated text"),
+    "result": ("结果", "Result"),
+    "pass_on": ("翻译此结果", "Translate the result"),
+}
+# Gradio's own keys share the table.
+_PREFIX = "hf_ancient_"
+_CHINESE = {_PREFIX + key: chinese for key, (chinese, _) in _LABELS.items()}
+I18N = gr.I18n(
+    en={_PREFIX + key: english for key, (_, english) in _LABELS.items()},
+    zh=_CHINESE,
+    **{"zh-CN": _CHINESE, "zh-TW": {key: write_in_script(text, "", False, True) for key, text in _CHINESE.items()}},
+)
+# Results and errors carry both languages, as Gradio translates only whole labels. It sets the page's `lang`.
+STYLE = """
+html:lang(zh) .in-english, html:not(:lang(zh)) .in-chinese { display: none }
+"""
+
+
+def label(key: str) -> gr.i18n.I18nData:
+    assert key in _LABELS
+    return I18N(_PREFIX + key)

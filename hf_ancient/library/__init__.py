@@ -1,0 +1,1 @@
+"""What people have already made of a text: published translations, word entries and notes."""

@@ -1,0 +1,51 @@
+"""What a reader asks for besides the model's translation."""
+
+from dataclasses import dataclass, replace
+
+from ..errors import InputError
+from ..library.memory import Memory, MemoryName, open_memory
+from ..library.notes import Note, find_notes
+from ..text.languages import ANCIENT, MODERN
+from .glossary import Glossary, GlossaryName, open_glossary
+from .results import TranslatedSentence
+from .sentence import Sentence
+
+
+@dataclass(frozen=True)
+class Aids:
+    """`near` is whether to search the memory for near matches, which is slow."""
+
+    glossary: Glossary | None = None
+    memory: Memory | None = None
+    notes: bool = False
+    near: bool = False
+
+    def add_to(self, result: TranslatedSentence, sentence: Sentence) -> TranslatedSentence:
+        if self.memory and self.near and sentence.plain and not result.published:
+            near = self.memory.near(sentence.plain.text)
+            raw_span = sentence.plain.raw_span
+            near = tuple(
+                replace(each, differences=tuple((raw_span(ours), theirs) for ours, theirs in each.differences))
+                for each in near
+            )
+            result = replace(result, near_matches=near)
+        return replace(result, notes=self._notes(result, sentence)) if self.notes else result
+
+    def _notes(self, result: TranslatedSentence, sentence: Sentence) -> tuple[Note, ...]:
+        if not sentence.plain:
+            return ()
+        glosses = self.memory.notes_in(sentence.passage.document) if self.memory and sentence.passage else {}
+        names = [name for piece in sentence.pieces for name in piece.terms]
+        notes = find_notes(sentence.prepared, result.translation, glosses, names)
+        spans = (sentence.plain.raw_span(sentence.without_added_marks(note.span)) for note in notes)
+        return tuple(replace(note, span=span) for note, span in zip(notes, spans, strict=True))
+
+
+def open_aids(
+    target: str | None, is_chinese: bool, glossary: GlossaryName, memory: MemoryName, notes: bool, near: bool
+) -> Aids:
+    if memory is not None and not is_chinese:
+        raise InputError("a memory serves only between classical and modern Chinese; leave out --memory")
+    if notes and not (is_chinese and target == MODERN):
+        raise InputError("notes explain a classical Chinese source, and this is none; leave out --notes")
+    return Aids(open_glossary(glossary), open_memory(memory, MODERN if target == ANCIENT else ANCIENT), notes, near)

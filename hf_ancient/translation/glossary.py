@@ -1,0 +1,110 @@
+"""Making a model render the user's terms as the user says.
+
+A model that reads terms is asked first, so that it can build the sentence round them. Where that fails, the
+rendering takes the word's place in the source.
+"""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..formats.glossaries import read_glossary
+from ..text.script import STAND_INS, fold, has_han
+from ..text.terms import glossary_term
+from ..text.typography import ordinary_forms
+from .masking import Masker, unmask
+from .sentence import Piece
+
+# Counting down from the last private-use character, as markup's placeholders count up from far below.
+_FIRST_PLACEHOLDER = 0x10FFFD
+
+
+def _plain(text: str) -> str:
+    """Offsets hold."""
+    return re.sub("[A-ZÀ-ĮΑ-ΩА-Я]", lambda capital: capital[0].lower(), fold(ordinary_forms(text)))
+
+
+class Use(NamedTuple):
+    start: int
+    end: int
+    rendering: str
+
+
+class Glossary:
+    def __init__(self, entries: Mapping[str, str]) -> None:
+        self._renderings: dict[str, str] = {}
+        for word, rendering in entries.items():
+            if not (isinstance(word, str) and isinstance(rendering, str) and word.strip() and rendering.strip()):
+                raise InputError(f"the glossary has {word!r}: {rendering!r}; give each word a rendering, both as text")
+            rendering = " ".join(rendering.split())
+            if fold(known := self._renderings.setdefault(_plain(word.strip()), rendering)) != fold(rendering):
+                raise InputError(f"the glossary renders {word!r} as {known!r} and as {rendering!r}; keep one")
+        self._lengths = sorted(set(map(len, self._renderings)), reverse=True)
+
+    def uses(self, text: str) -> Iterator[Use]:
+        """From the left, longest first, whatever the script and letter case."""
+        text, start = _plain(text), 0
+        while start < len(text):
+            ends = (start + length for length in self._lengths if start + length <= len(text))
+            end = next((end for end in ends if text[start:end] in self._renderings and _is_whole(text, start, end)), 0)
+            if end:
+                yield Use(start, end, self._renderings[text[start:end]])
+            start = end or start + 1
+
+    def attach(self, piece: Piece, masker: Masker) -> None:
+        text = piece.original or piece.masked
+        piece.glossary = {text[start:end]: rendering for start, end, rendering in self.uses(text)}
+        pairs = [[masker.mask_term(side, {}) for side in entry] for entry in piece.glossary.items()]
+        if all(map(all, pairs)):
+            piece.glossary_terms = tuple(glossary_term(*map(str, pair)) for pair in pairs)
+        elif piece.published is None:  # The model has no token for some character.
+            vars(piece).update(vars(self.substituted(piece, masker)))
+
+    def substituted(self, piece: Piece, masker: Masker) -> Piece:
+        """With each rendering in its word's place, behind a stand-in if the model has those."""
+        text, renderings = piece.original or piece.masked, {}
+        for number, (start, end, rendering) in enumerate(reversed(list(self.uses(text)))):
+            renderings[_FIRST_PLACEHOLDER - number] = rendering
+            text = text[:start] + chr(_FIRST_PLACEHOLDER - number) + text[end:]
+        masked, hidden = masker.mask(text) if piece.original else (text, {})
+        return replace(
+            piece,
+            masked=masked.translate(renderings),
+            hidden={stand_in: run.translate(renderings) for stand_in, run in hidden.items()},
+            terms={name: term for name, term in piece.terms.items() if set(term).isdisjoint(STAND_INS)},
+            glossary_terms=(),
+        )
+
+
+def _is_whole(text: str, start: int, end: int) -> bool:
+    """In a script with spaces, a term is not part of a longer word."""
+    edges = (text[max(0, at - 1) : at + 1] for at in (start, end))
+    return not any(len(pair) == 2 and pair.isalnum() and not has_han(pair) for pair in edges)
+
+
+def missed(piece: Piece, output: str) -> int:
+    output = _plain(unmask(piece.masked, output, piece.hidden) if piece.hidden else output)
+    return sum(_plain(rendering) not in output for rendering in piece.glossary.values())
+
+
+def as_given(piece: Piece, output: str) -> str:
+    """In the glossary's own script, whatever the rest is in."""
+    for rendering in filter(has_han, piece.glossary.values()):
+        for found in re.finditer(re.escape(fold(rendering)), fold(output)):
+            output = output[: found.start()] + rendering + output[found.end() :]
+    return output
+
+
+GlossaryName = str | os.PathLike[str] | Mapping[str, str] | Glossary | None
+
+
+def open_glossary(glossary: GlossaryName, encoding: str = "utf-8") -> Glossary | None:
+    if glossary is None or isinstance(glossary, Glossary):
+        return glossary
+    if not isinstance(glossary, str | os.PathLike | Mapping):
+        raise TypeError(f"a glossary is a dict or a path, not {type(glossary).__name__}")
+    return Glossary(glossary if isinstance(glossary, Mapping) else read_glossary(Path(glossary), encoding))
