@@ -10,6 +10,7 @@ import argparse
 import json
 import lzma
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
@@ -23,13 +24,14 @@ import hf_ancient.text
 from hf_ancient.formats.parallel import ParallelData
 from hf_ancient.library.edition_notes import parse_notes
 from hf_ancient.text.lexicon import FILE_NAME, LONGEST_WORD, Rendering, Word, word_line
-from hf_ancient.text.script import fold
+from hf_ancient.text.script import HAN, fold
 from tools.word_alignment import Aligned, align_words
 
 MOST_RENDERINGS, LEAST_SHARE = 24, 0.003
 LEAST_COHESION = 0.05
 # So many works' worth of weight goes to what a word's features predict, against its own notes.
 PRIOR_WEIGHT = 3
+_HEADWORD = re.compile(f"[{HAN}]{{1,{LONGEST_WORD}}}")
 _PARTICLES = "的了地得着"
 Counts = dict[str, Counter[str]]
 
@@ -65,7 +67,7 @@ def count_renderings(pairs: Iterable[Aligned], headwords: Collection[str]) -> Co
         spans.update((at, at + len(word)) for at, word in substrings(pair.ancient) if word in headwords)
         for start, end in spans:
             word = pair.ancient[start:end]
-            if word.isalpha() and len(word) <= LONGEST_WORD and (text := _rendering(pair, start, end)).isalpha():
+            if _HEADWORD.fullmatch(word) and (text := _rendering(pair, start, end)).isalpha():
                 counts[word][text] += 1
     return counts
 

@@ -6,19 +6,25 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..dates.sexagenary import GANZHI
-from ..text.lexicon import LONGEST_WORD, Word, find_word
-from ..text.rare_characters import rare_pattern
+from ..text.lexicon import LONGEST_WORD, Rendering, Word, find_word
 from ..text.script import HAN, fold
 from .keys import one_form
-from .readings import has_own_reading, reading
+from .readings import has_own_reading, is_hard, is_uncommon, reading
 from .senses import sense_in
 
-# Tuned on the dev poems, to pick at most twice as many words as their editions do.
-LEAST_DIFFICULTY = 0.03
-# Characters that are one word so often are not explained singly.
-_COMPOUND = 0.3
+# Below this, few more of the dev poems' notes are found.
+LEAST_DIFFICULTY = 0.01
+# Characters that are one word so often are not explained singly; and so often, are surely a word.
+_COMPOUND, _FIRM = 0.3, 0.5
 # Where the translation shows no sense, the commonest is given only if it has this share.
 _CLEAR_LEAD = 0.5
+# A rendering with less than this share is as often a slip of the word alignment as a sense.
+_LEAST_SHARE = 0.02
+# A word that translators rendered so often is on every page, and the reader knows its usual reading.
+_EVERYDAY = 12_000
+# Editions explain such a word so often that its reading is worth giving, though its sense is unknown.
+_OFTEN_NOTED = 0.2
+_PARTICLES = set("的了着")
 _RUN = re.compile(f"[{HAN}]+")
 
 
@@ -59,7 +65,9 @@ def find_notes(source: str, translation: str, glosses: Mapping[str, str] = {}, n
             taken.update(range(start, end))
             word = source[start:end]
             notes.append(Note(word, (start, end), reading(word, sense), sense, from_edition))
-    return sorted((note for note in notes if note.reading or note.sense), key=lambda note: note.span)
+    last_first = sorted(notes, key=lambda note: note.span, reverse=True)
+    once_each = {str(note): note for note in last_first if note.reading or note.sense}
+    return sorted(once_each.values(), key=lambda note: note.span)
 
 
 def _from_edition(text: str, glosses: Mapping[str, str]) -> Iterator[_Candidate]:
@@ -88,16 +96,37 @@ def _from_lexicon(text: str, translation: str, names: Sequence[str]) -> Iterator
             yield _Candidate(word.difficulty + 2 * has_own_reading(written), start, end, sense)
         elif has_own_reading(written):
             yield _Candidate(1 + end - start, start, end, "")
-        elif rare_pattern().fullmatch(written):
-            yield _Candidate(0, start, end, "")
+        elif (len(written) == 1 or (word and word.difficulty >= _OFTEN_NOTED)) and _is_hard_to_say(written):
+            yield _Candidate(LEAST_DIFFICULTY if len(written) > 1 else 0, start, end, "")
+
+
+def _likely(word: Word) -> list[Rendering]:
+    least = _LEAST_SHARE * word.uses
+    return [each for each in word.renderings if each.count >= least and each.text not in _PARTICLES]
 
 
 def _sense(text: str, start: int, end: int, translation: str, word: Word) -> str:
-    """Nothing for a word that is simply itself, or where no sense is likely enough."""
-    written = text[start:end]
-    found = sense_in(text, start, end, translation, word.renderings)
-    if found and found != written:
-        return found
+    """Nothing for a word that a reader knows already, or where no sense is likely enough."""
+    written, found = text[start:end], sense_in(text, start, end, translation, _likely(word))
     # The translation may have left a hard word as it was.
-    first, total = word.renderings[0], sum(rendering.count for rendering in word.renderings)
-    return first.text if first.count >= _CLEAR_LEAD * total and first.text != written else ""
+    if found in ("", written) and word.renderings[0].count >= _CLEAR_LEAD * word.uses:
+        found = word.renderings[0].text
+    is_known = word.uses >= _EVERYDAY and not _is_hard_to_say(written, found)
+    return "" if is_known or _says_nothing(written, found, word) else found
+
+
+def _says_nothing(written: str, sense: str, word: Word) -> bool:
+    """害 as 危害, or 欲立 as 想立, still mean what they did. 臣愚 as 我 is only 臣."""
+    parts = filter(None, map(find_word, written if len(written) > 1 and word.cohesion < _FIRM else ""))
+    return (
+        written == sense
+        or (not set(written).isdisjoint(sense) and not _is_hard_to_say(written, sense))
+        or any(sense == rendering.text for part in parts for rendering in _likely(part))
+    )
+
+
+def _is_hard_to_say(written: str, sense: str = "") -> bool:
+    """Without a sense, which of a common character's readings is meant can't be told."""
+    if not sense:
+        return any(map(is_uncommon, written))
+    return any(map(is_hard, written, reading(written, sense).split()))

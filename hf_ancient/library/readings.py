@@ -57,7 +57,12 @@ def _in_sense(character: str, modern: str, sense: str, is_alone: bool) -> str:
     return max(fitting)[1] if fitting else next(iter(choices))
 
 
-def is_hard(character: str, syllable: str) -> bool:
-    """Outside the 3,755 commonest characters, which GB2312 has first, or not read as it usually is today."""
+def is_uncommon(character: str) -> bool:
+    """Outside the 3,755 commonest characters, which GB2312 has first."""
     code = fold(character).encode("gb2312", errors="ignore")
-    return not code or code >= b"\xd8" or syllable != pinyin(fold(character))[0][0]
+    return not code or code >= b"\xd8"
+
+
+def is_hard(character: str, syllable: str) -> bool:
+    """Uncommon, or not read as it usually is today."""
+    return is_uncommon(character) or syllable != pinyin(fold(character))[0][0]

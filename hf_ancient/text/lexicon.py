@@ -27,6 +27,10 @@ class Word(NamedTuple):
     cohesion: float
     renderings: Sequence[Rendering]
 
+    @property
+    def uses(self) -> int:
+        return sum(rendering.count for rendering in self.renderings)
+
 
 def word_line(word: str, entry: Word) -> str:
     renderings = (f"{text} {count}" for text, count in entry.renderings)

@@ -16,7 +16,7 @@ from ..formats.glossaries import read_glossary
 from ..text.script import STAND_INS, fold, has_han
 from ..text.terms import glossary_term
 from ..text.typography import ordinary_forms
-from .masking import Masker, unmask
+from .masking import Masker
 from .sentence import Piece
 
 # Counting down from the last private-use character, as markup's placeholders count up from far below.
@@ -87,7 +87,8 @@ def _is_whole(text: str, start: int, end: int) -> bool:
 
 
 def missed(piece: Piece, output: str) -> int:
-    output = _plain(unmask(piece.masked, output, piece.hidden) if piece.hidden else output)
+    """A stand-in that the model dropped is a miss, as its place can only be guessed."""
+    output = _plain(output.translate(str.maketrans(piece.hidden)))
     return sum(_plain(rendering) not in output for rendering in piece.glossary.values())
 
 

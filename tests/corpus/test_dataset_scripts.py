@@ -1,36 +1,17 @@
 """The scripts for published corpora, against a server on loopback."""
 
-import io
 import subprocess
 import sys
-import tarfile
-from http.server import BaseHTTPRequestHandler
 
 import datasets
 import pytest
 
 from hf_ancient.formats.parallel import ParallelData
-from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, serving
-
-
-def archive(files):
-    packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w:gz") as tar:
-        for name, text in files.items():
-            entry = tarfile.TarInfo(name)
-            entry.size = len(text.encode())
-            tar.addfile(entry, io.BytesIO(text.encode()))
-    return packed.getvalue()
+from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, archive, serving_bytes
 
 
 def run_script(name, served, output):
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200)
-            self.end_headers()
-            self.wfile.write(served)
-
-    with serving(Handler) as address:
+    with serving_bytes(served) as address:
         script = [sys.executable, ROOT / "dataset_scripts" / name, "--url", address, "-o", output]
         return subprocess.run(script, capture_output=True, text=True)
 

@@ -10,26 +10,28 @@ from playwright.sync_api import expect, sync_playwright
 
 from hf_ancient.demo.limits import MAX_ALIGNED, MAX_TRANSLATED
 from hf_ancient.formats.exports import EXPORT_SUFFIXES
-from tests.samples import ANCIENT, MODERN, ROOT, running
+from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, running, write_pairs
 
 HOSTILE = '<img src=x onerror="document.title=1">'
 expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
-def address():
-    with running("-m", "hf_ancient", "demo") as address:
+def address(tmp_path_factory):
+    memory = write_pairs(tmp_path_factory.mktemp("memory") / "史记.jsonl", PAIRS)
+    with running("-m", "hf_ancient", "demo", "--memory", memory) as address:
         yield address
 
 
 @pytest.fixture
-def page(address):
-    """At a phone's width."""
+def page(address, request):
+    """At a phone's width. The parameter has the browser's other settings."""
     if not (chromium := shutil.which("chromium")):
         assert not os.environ.get("CI"), "CI must install chromium"
         pytest.skip("chromium is not on the PATH")
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(viewport={"width": 375, "height": 800})
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": 375, "height": 800}, **getattr(request, "param", {}))
         page.route(lambda url: not url.startswith(address), lambda route: route.abort())
         page.goto(address)
         yield page
@@ -37,20 +39,67 @@ def page(address):
         assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 
+def translate(page, text):
+    page.fill("#text textarea", text)
+    page.click("button#translate")
+
+
 def test_translating_in_a_browser(page):
     page.get_by_role("button", name="六月辛卯").click()
     page.wait_for_function("document.querySelector('#text textarea').value.includes('辛卯')")
-    page.click("#translate")
-    expect(page.locator("#translation td .day")).to_have_text("十二日（辛卯）")
-    expect(page.locator("#translation td mark").first).to_be_visible()
+    page.click("button#translate")
+    expect(page.locator("#translation .day")).to_have_text("十二日（辛卯）")
     page.get_by_text("Attention picture").click()
     page.click("#draw")
     expect(page.locator("#picture tr").first).to_contain_text("章和二年")
 
-    page.fill("#text textarea", f"甲子，王得{HOSTILE}而还。")
-    page.click("#translate")
+    # The picture is of the numbered sentence, whatever the boxes hold by now.
+    page.fill("#text textarea", "别的文字。")
+    page.get_by_label("To classical").check()
+    page.fill("#number input", "2")
+    page.click("#draw")
+    expect(page.locator("#picture tr").first).to_contain_text("永元二年六月")
+
+    page.get_by_label("To modern").check()
+    translate(page, f"甲子，王得{HOSTILE}而还。")
     expect(page.locator("#translation")).to_contain_text(HOSTILE)
-    expect(page.locator("#translation .flag").last).to_contain_text("date left alone")
+    expect(page.locator("#translation")).to_contain_text("date left alone")
+    expect(page.locator("#picture tr")).to_have_count(0)
+
+
+@pytest.mark.parametrize("page", [{"locale": "zh-CN", "color_scheme": "dark"}], indirect=True)
+def test_reading_in_chinese_in_the_dark(page):
+    expect(page.get_by_role("tab", name="翻译")).to_be_visible()
+    translate(page, "王" * (MAX_TRANSLATED + 1))
+    expect(page.get_by_text("超过上限")).to_be_visible()
+    expect(page.get_by_text("and the limit is")).to_be_hidden()
+
+    translate(page, f"{PAIRS[0][0]}{PAIRS[1][0]}\n\n太子薨。")
+    published, machine = (page.locator("#translation .paragraph").nth(at) for at in (0, 1))
+    expect(published.locator(".origin")).to_have_text("译文出自 史记", use_inner_text=True)
+    expect(machine.locator(".origin")).to_have_text("机器翻译", use_inner_text=True)
+    expect(machine.locator("rt")).to_have_text("hōng")
+    expect(machine.locator(".note")).to_be_hidden()
+    machine.locator(".word").click()
+    expect(machine.locator(".note")).to_be_in_viewport()
+    assert machine.evaluate("element => parseInt(getComputedStyle(element).color.slice(4))") > 200
+
+    for kind, wanted in (("text", f"{PAIRS[0][1]}{PAIRS[1][1]}\n\n太子"), ("page", "<ruby>薨")):
+        with page.expect_download() as download:
+            page.click(f"#download-{kind}")
+        assert wanted in download.value.path().read_text(encoding="utf-8")
+
+
+def test_the_text_outlives_a_lost_connection(page):
+    page.fill("#text textarea", ANCIENT)
+    page.wait_for_function("Object.values(sessionStorage).some(text => text.includes('陈胜'))")
+    page.context.set_offline(True)
+    page.click("button#translate")
+    expect(page.locator(".toast-body").first).to_be_visible()
+    page.context.set_offline(False)
+    expect(page.locator("#text textarea")).to_have_value(ANCIENT)
+    page.reload()
+    expect(page.locator("#text textarea")).to_have_value(ANCIENT)
 
 
 def test_aligning_and_correcting_in_a_browser(page, tmp_path):
@@ -84,8 +133,11 @@ def test_aligning_and_correcting_in_a_browser(page, tmp_path):
 def test_punctuating_in_a_browser(page):
     page.get_by_role("tab", name="Punctuate").click()
     page.fill("#bare textarea", "学而时习之不亦说乎")
-    page.click("#punctuate")
+    page.click("button#punctuate")
     expect(page.locator("#punctuated textarea")).to_have_value("学而时习之，不亦说乎？")
+    page.click("#pass-on")
+    expect(page.locator("#translation .original")).to_contain_text("学而时习之，不亦")
+    expect(page.locator("#translation .translation")).to_be_visible()
 
 
 def test_every_format_downloads(address):

@@ -1,0 +1,61 @@
+import pytest
+
+import hf_ancient
+from hf_ancient.backends.base import Hypothesis
+from hf_ancient.errors import InputError
+from hf_ancient.translation.api import load_translator
+from hf_ancient.translation.glossary import Glossary
+
+
+@pytest.mark.parametrize(
+    ("source", "word", "rendering"),
+    [
+        ("使者至行在。", "行在", "皇帝驻地"),
+        ("節度使入朝。", "节度使", "军区长官"),
+        ("节度使入朝。", "節度使", "Military Governor"),
+        ("单于遁走。", "单于", "撑犁孤涂𫘪"),
+        ("上幸行在还宫", "行在", "临时驻地"),
+    ],
+)
+def test_a_term_comes_out_as_given(source, word, rendering):
+    (sentence,) = hf_ancient.translate_document(source, glossary={word: rendering})
+    assert rendering in sentence.translation and "glossary" not in sentence.flags
+    assert sentence.source == source
+
+
+def test_a_glossary_file_and_the_other_direction(command, tmp_path):
+    (tmp_path / "g.csv").write_text("皇帝,天家\n", encoding="gb18030")
+    options = ["--to", "ancient", "--glossary", tmp_path / "g.csv", "--encoding", "gb18030"]
+    assert "天家" in command("translate", "皇帝非常高兴。", *options).out
+
+
+def test_a_model_that_reads_no_terms_gets_the_rendering_in_its_source(toy_model):
+    assert "洪荒" in hf_ancient.translate("天地玄黄。", model=toy_model, glossary={"玄黄": "洪荒"})
+
+
+def test_a_miss_is_flagged(finnish_model):
+    (sentence,) = hf_ancient.translate_document("Hyvää yötä.", model=finnish_model, glossary={"YÖTÄ": "evening"})
+    assert "glossary" in sentence.flags
+
+
+def test_a_stubborn_model_is_asked_twice_and_no_more(monkeypatch):
+    translator, asked = load_translator(), []
+
+    def answer(segments, job):
+        asked.extend(segments)
+        return [Hypothesis("使者到了那里。") for _ in segments]
+
+    monkeypatch.setattr(translator.backend, "translate", answer)
+    (sentence,) = hf_ancient.translate_document("使者至行在。", glossary={"行在": "皇帝驻地"})
+    assert len(asked) == 2 and "glossary" in sentence.flags
+
+
+def test_terms_match_longest_first_and_as_whole_words():
+    glossary = Glossary({"节度": "甲", "节度使": "乙", "cat": "丙"})
+    assert [use.rendering for use in glossary.uses("節度使节度 Cat cats")] == ["乙", "甲", "丙"]
+
+
+@pytest.mark.parametrize("entries", [{"": "甲"}, {"王": " "}, {"王": 1}, {"说": "甲", "說": "乙"}])
+def test_a_bad_glossary_is_refused(entries):
+    with pytest.raises(InputError, match="glossary"):
+        hf_ancient.translate("王至。", glossary=entries)
