@@ -111,7 +111,9 @@ def _sense(text: str, start: int, end: int, translation: str, word: Word) -> str
     # The translation may have left a hard word as it was.
     if found in ("", written) and word.renderings[0].count >= _CLEAR_LEAD * word.uses:
         found = word.renderings[0].text
-    is_known = word.uses >= _EVERYDAY and not _is_hard_to_say(written, found)
+    is_known = word.uses >= _EVERYDAY and (
+        reading(written, found) == reading(written) or not _is_hard_to_say(written, found)
+    )
     return "" if is_known or _says_nothing(written, found, word) else found
 
 
