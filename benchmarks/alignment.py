@@ -9,9 +9,11 @@ import numpy as np
 from opencc import OpenCC
 
 from hf_ancient.alignment.accuracy import accuracy, judge
-from hf_ancient.alignment.aligner import CONFIDENT, align_quietly, unrelated_warning
+from hf_ancient.alignment.aligner import align_quietly
 from hf_ancient.alignment.beads import Bead
+from hf_ancient.alignment.diagnosis import CONFIDENT, diagnose
 from hf_ancient.alignment.interleaved import align_interleaved
+from hf_ancient.backends.choosing import shipped_punctuator
 from hf_ancient.corpus.filters import wording
 from hf_ancient.text.punctuation import strip_marks
 
@@ -62,7 +64,7 @@ def confidence_tables(clean: list[Document], gaps: list[Document]) -> None:
             ],
             [
                 "Unrelated chapters that get the warning",
-                100 * np.mean([bool(unrelated_warning(beads)) for beads in unrelated]),
+                100 * np.mean([bool(diagnose(beads)) for beads in unrelated]),
             ],
             ["Right pairs on clean with 0.5 or more", 100 * np.mean(sure[right] >= CONFIDENT)],
             [
@@ -125,6 +127,11 @@ def raw_text_table(clean: list[Document]) -> None:
         "Wrapped at 30 characters": sides(lambda old, new: (textwrap.fill(old, 30), textwrap.fill(new, 30))),
         "The translation twice, unlabelled": sides(lambda old, new: (old, f"{new}\n{new}")),
         "No punctuation on the ancient side": sides(lambda old, new: (strip_marks(old), new)),
+        "The same, cut with the shipped model": lambda pairs: align_quietly(
+            strip_marks("".join(old for old, _ in pairs)),
+            "".join(new for _, new in pairs),
+            breaks=shipped_punctuator().sentence_end_odds,
+        ),
         "Interleaved, with an untranslated paragraph for every ten": interleave,
     }
     print_table(["Input", "Gold pairs found, %"], [[name, recall(clean, run)] for name, run in cases.items()])

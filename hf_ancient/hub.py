@@ -7,6 +7,7 @@ from pathlib import Path
 
 from huggingface_hub import HfApi
 
+from .corpus.report import REPORT_NAME
 from .errors import InputError
 
 _TRAINING_STATE = ["checkpoint-*", "*.partial", "run.json", "training_log.jsonl", "__pycache__", "runs", ".*"]
@@ -32,9 +33,13 @@ def push_to_hub(
     api = HfApi(token=token)
     if any(Path(folder).glob("data/*.parquet")):
         repo_id = _repository(api, repo_id, "dataset", private)
-        # Files left by an earlier push would be read as part of their split.
+        # Files left by an earlier push would be read as part of their split. The report names private files.
         return api.upload_folder(
-            folder_path=Path(folder), repo_id=repo_id, repo_type="dataset", delete_patterns="data/*"
+            folder_path=Path(folder),
+            repo_id=repo_id,
+            repo_type="dataset",
+            delete_patterns="data/*",
+            ignore_patterns=REPORT_NAME,
         ).commit_url
 
     from transformers.dynamic_module_utils import custom_object_save

@@ -38,4 +38,6 @@ def test_the_package_declares_what_it_imports_and_no_more():
 
 def test_the_space_requires_what_the_package_does():
     lines = (ROOT / "spaces_app/requirements.txt").read_text().splitlines()
-    assert [line for line in lines if not line.startswith("-")] == PROJECT["dependencies"]
+    assert [line for line in lines if not line.startswith("-")] == PROJECT["dependencies"] + PROJECT[
+        "optional-dependencies"
+    ]["documents"]

@@ -1,7 +1,7 @@
 """From two texts to their beads."""
 
-import warnings
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -11,18 +11,18 @@ from ..text.reading import BlankedText, PlainText, read_plain
 from ..text.sentences import sentence_bounds
 from .anchors import cut_into_blocks
 from .beads import Bead, Link
+from .diagnosis import CONFIDENT, warn_of_fault
 from .lattice import Lattice
 from .layout import Layout, lay_out_sentences, lay_out_text
 from .lcs import align_lcs
 from .search import align_block
-from .side import build_side
-from .unpunctuated import chop, cut_long_runs
+from .side import BREAK, build_side, comparison_codes
+from .unpunctuated import Breaks, chop, cut_long_runs
 
 METHODS = ("default", "lcs")
 MAX_CHARACTERS = 20_000_000
 MAX_SENTENCES = 1_000_000
 MAX_SENTENCE_CHARACTERS = 5000
-CONFIDENT = 0.5
 _BLOCK = 1000
 
 Text = str | Sequence[str]
@@ -32,41 +32,20 @@ def align(ancient: Text, modern: Text, method: str = "default") -> list[Bead]:
     """Align a Classical Chinese text with its modern translation.
 
     Each side is a string, or a list of sentences whose splitting is kept. Every character lies in
-    exactly one bead. `method="lcs"` is the paper's aligner. Warns if the texts seem unrelated.
+    exactly one bead. `method="lcs"` is the paper's aligner. Warns if the texts seem unrelated,
+    swapped or the same.
     """
     beads = align_quietly(ancient, modern, method)
-    warn_if_unrelated(beads)
+    warn_of_fault(beads)
     return beads
 
 
-def warn_if_unrelated(beads: Sequence[Bead]) -> None:
-    if warning := unrelated_warning(beads):
-        warnings.warn(warning, stacklevel=3)
-
-
-def unrelated_warning(beads: Sequence[Bead]) -> str | None:
-    if not beads or beads[0].confidence is None:
-        return None
-    paired = sum(
-        len(bead.ancient_ids)
-        for bead in beads
-        if bead.modern_ids and bead.ancient_ids and (bead.confidence or 0) >= CONFIDENT
-    )
-    shorter = min(sum(len(bead.ancient_ids) for bead in beads), sum(len(bead.modern_ids) for bead in beads))
-    if paired > 0.25 * shorter:
-        return None
-    return (
-        f"the texts seem unrelated: only {paired} of {shorter} sentences are in confident pairs; "
-        "check that one translates the other"
-    )
-
-
-def align_quietly(ancient: Text, modern: Text, method: str = "default") -> list[Bead]:
+def align_quietly(ancient: Text, modern: Text, method: str = "default", breaks: Breaks | None = None) -> list[Bead]:
     check_method(method)
     check_size("ancient", ancient)
     check_size("modern", modern)
     (old, old_layout), (new, new_layout) = _lay_out(ancient, method), _lay_out(modern, method)
-    return in_raw_texts(align_layouts(old_layout, new_layout, method), old, new)
+    return in_raw_texts(align_layouts(old_layout, new_layout, method, breaks), old, new)
 
 
 def in_raw_texts(beads: list[Bead], ancient: PlainText, modern: PlainText) -> list[Bead]:
@@ -82,12 +61,12 @@ def in_raw_texts(beads: list[Bead], ancient: PlainText, modern: PlainText) -> li
     return beads
 
 
-def align_layouts(old: Layout, new: Layout, method: str) -> list[Bead]:
+def align_layouts(old: Layout, new: Layout, method: str, breaks: Breaks | None = None) -> list[Bead]:
     for name, layout in (("ancient", old), ("modern", new)):
         _check_limit(name, len(layout.bounds) - 1, MAX_SENTENCES, "sentences")
     if method == "default":
-        old, new = cut_long_runs(old, new)
-        return _beads(old, new, *_search(old, new))
+        old, new = cut_long_runs(old, new, breaks)
+        return _beads(old, new, *_search_past_quotations(old, new))
     old, new = chop(old, MAX_SENTENCE_CHARACTERS), chop(new, MAX_SENTENCE_CHARACTERS)
     pairs = align_lcs(*([sentence.strip() for sentence in side.sentences()] for side in (old, new)))
     return _beads(old, new, pairs, ([None] * len(old.bounds), [None] * len(new.bounds)))
@@ -106,7 +85,7 @@ def check_size(name: str, text: Text) -> None:
     if (
         not isinstance(text, Collection)
         or isinstance(text, Mapping)
-        or not all(isinstance(sentence, str) for sentence in text)
+        or not all(issubclass(kind, str) for kind in set(map(type, text)))
     ):
         raise TypeError(f"the {name} text must be a string or a list of strings")
     _check_limit(name, len(text), MAX_SENTENCES, "sentences")
@@ -134,6 +113,31 @@ def _lay_out(text: Text, method: str) -> tuple[PlainText, Layout]:
     if method == "default":
         return plain, lay_out_sentences(sentences)
     return plain, Layout(plain.text, [0, *accumulate(map(len, sentences))], presplit=True)
+
+
+def _search_past_quotations(old: Layout, new: Layout) -> tuple[list[Link], list[list[float]]]:
+    """Some translations print each sentence of the original before its rendering."""
+    found = _search(old, new)
+    if not _mostly_copied(old, new, found[0]):
+        return found
+    originals = set(map(_letters, old.sentences()))
+    quoted = [index for index, sentence in enumerate(new.sentences()) if _letters(sentence) in originals]
+    without = _search(old, replace(new, asides=sorted({*new.asides, *quoted})))
+    paired = [sum(link[1] - link[0] for link in links if (link[4] or 0) >= CONFIDENT) for links, _ in (found, without)]
+    return without if paired[1] >= 0.6 * paired[0] else found
+
+
+def _letters(text: str) -> bytes:
+    codes = comparison_codes(text)
+    return codes[codes > BREAK].tobytes()
+
+
+def _mostly_copied(old: Layout, new: Layout, links: list[Link]) -> bool:
+    sample = links[:: 1 + len(links) // 4]
+    texts = (
+        (old.text[old.bounds[a] : old.bounds[b]], new.text[new.bounds[c] : new.bounds[d]]) for a, b, c, d, _ in sample
+    )
+    return 2 * sum(_letters(ancient) in _letters(modern) for ancient, modern in texts) >= len(sample) > 0
 
 
 def _search(old: Layout, new: Layout) -> tuple[list[Link], list[list[float]]]:

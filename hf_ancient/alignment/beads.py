@@ -20,5 +20,10 @@ class Bead:
     confidence: float | None
 
 
+@dataclass(slots=True)
+class ReviewedBead(Bead):
+    """One that a person has accepted or corrected."""
+
+
 # A bead as half-open ranges of sentence indices: ancient start and stop, modern start and stop, confidence.
 Link = tuple[int, int, int, int, float | None]

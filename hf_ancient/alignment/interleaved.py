@@ -1,6 +1,5 @@
 """One text in which ancient paragraphs and their translations alternate, with exceptions."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -9,14 +8,12 @@ from math import log
 from rapidfuzz.distance import LCSseq
 
 from ..text.reading import read_plain
-from ..text.script import fold
+from ..text.register import modern_odds
 from .aligner import align_layouts, check_method, check_size, in_raw_texts
 from .beads import Bead
 from .layout import PLACEHOLDER, Layout, ends_line_at, lay_out_text
 from .side import BREAK, comparison_codes
 
-_MODERN_WORD = re.compile("[的了们这那个就说着把被吗呢他她你很都没么里到给]")
-_ANCIENT_WORD = re.compile("[之曰矣乎焉哉其乃遂者亦皆吾汝兮]")
 _OPENING = 300
 # In nats. Two paragraphs in a row in one language are the exception.
 _SAME_AGAIN = -3.0
@@ -99,16 +96,17 @@ def _style(paragraph: str) -> float:
     """The log odds that a paragraph is modern."""
     if PLACEHOLDER.fullmatch(paragraph):
         return 20.0
-    sample = fold(paragraph[:_OPENING].strip())
-    odds = 1.3 * len(_MODERN_WORD.findall(sample)) - 0.8 * len(_ANCIENT_WORD.findall(sample)) - 0.06 * len(sample)
-    return max(-12.0, min(12.0, odds))
+    return max(-12.0, min(12.0, modern_odds(paragraph[:_OPENING])))
 
 
 def _translates(first: str, second: str) -> float:
-    """The log odds that `second` translates `first`: it shares characters, and is the longer."""
+    """The log odds that `second` translates `first`: it shares characters, and is the longer and more modern."""
     old, new = (
         codes[codes > BREAK].tolist() for codes in (comparison_codes(text[:_OPENING]) for text in (first, second))
     )
     overlap = 1.2 * (LCSseq.similarity(old, new) - 0.25 * min(len(old), len(new)))
     growth = log(len(second) / len(first))
+    # Classical paragraphs repeat each other's phrases too, but what one adds to them is classical.
+    if (gain := modern_odds(second[:_OPENING]) - modern_odds(first[:_OPENING])) < -1:
+        overlap = min(overlap, gain)
     return max(-3.0, min(7.0, overlap)) + max(-4.0, 2 - 4 * abs(growth - 0.45))

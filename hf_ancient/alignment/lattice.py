@@ -11,6 +11,7 @@ import numpy as np
 from .band import Band, band_round_anchors
 from .scoring import GAP_WEIGHTS, HEADING_GAP, PairScorer
 from .side import Side
+from .verse import VerseScorer, is_verse
 
 PAIR, GAP, LONG_GAP_START, LONG_GAP_AT_END, LONG_GAP_STEP, FREE = range(6)
 MERGES = np.array([*((1, k) for k in range(2, 10)), *((k, 1) for k in range(2, 7)), (2, 2), (2, 3), (3, 2)])
@@ -33,7 +34,7 @@ class Lattice:
     def __init__(self, ancient: Side, modern: Side) -> None:
         self.ancient, self.modern = ancient, modern
         self.band, *anchors = band_round_anchors(ancient, modern)
-        self.scorer = PairScorer(ancient, modern, *anchors)
+        self.scorer = (VerseScorer if is_verse(ancient) else PairScorer)(ancient, modern, *anchors)
         self.start, self.end = 1, 2 * len(self.band) - 1
         groups = [self._pairs(), *self._gaps()]
         self.edges = Edges(*map(np.concatenate, zip(*groups, strict=True)))

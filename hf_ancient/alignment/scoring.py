@@ -32,7 +32,6 @@ GAP_WEIGHTS = {
 }
 HEADING_GAP = 0.0
 HEADING_WITH_TEXT = -5.0
-USUAL_LOG_RATIO = 0.47
 
 
 def _smoothed_log_ratio(ancient_length: np.ndarray, modern_length: np.ndarray) -> np.ndarray:
@@ -42,12 +41,14 @@ def _smoothed_log_ratio(ancient_length: np.ndarray, modern_length: np.ndarray) -
 class PairScorer:
     """Scores candidate beads, each given by the nodes at its corners."""
 
+    weights, usual_log_ratio = PAIR_WEIGHTS, 0.47
+
     def __init__(self, ancient: Side, modern: Side, anchor_rows: np.ndarray, anchor_columns: np.ndarray) -> None:
         self.ancient, self.modern = ancient, modern
         self.texts = ancient.text(), modern.text()
         # This translator's wordiness, drawn towards the usual while anchors are few.
         ratios = _smoothed_log_ratio(np.diff(ancient.offsets)[anchor_rows], np.diff(modern.offsets)[anchor_columns])
-        self.log_ratio = (ratios.sum() + 5 * USUAL_LOG_RATIO) / (len(ratios) + 5)
+        self.log_ratio = (ratios.sum() + 5 * self.usual_log_ratio) / (len(ratios) + 5)
 
     def ratio_deviation(self, ancient_length: np.ndarray, modern_length: np.ndarray) -> np.ndarray:
         """Roughly in standard deviations: the ratio of long sentences varies less."""
@@ -59,11 +60,11 @@ class PairScorer:
         return [rows[bottom] - rows[top], columns[right] - columns[left]]
 
     def features(self, top: np.ndarray, bottom: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        """One row for each of `PAIR_WEIGHTS`, one column for each bead."""
+        """One row for each of `weights`, one column for each bead."""
         old, new = self.ancient, self.modern
         shared = cpdist(
-            _stretches(self.texts[0], old, top, bottom),
-            _stretches(self.texts[1], new, left, right),
+            stretches(self.texts[0], old, top, bottom),
+            stretches(self.texts[1], new, left, right),
             scorer=LCSseq.similarity,
         )
         ancient_length, modern_length = self.lengths(top, bottom, left, right)
@@ -91,13 +92,13 @@ class PairScorer:
         )
 
     def score(self, top: np.ndarray, bottom: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        weights = np.fromiter(PAIR_WEIGHTS.values(), float)
+        weights = np.fromiter(self.weights.values(), float)
         mismatched = self.ancient.headings[top] != self.modern.headings[left]
         # einsum, because a BLAS product this thin spends longer waking its threads than computing.
         return np.einsum("f,fb->b", weights, self.features(top, bottom, left, right)) + HEADING_WITH_TEXT * mismatched
 
 
-def _stretches(text: str, side: Side, starts: np.ndarray, stops: np.ndarray) -> list[str]:
+def stretches(text: str, side: Side, starts: np.ndarray, stops: np.ndarray) -> list[str]:
     """The text of each run of sentences. Many beads share a run, and it is cut out only once."""
     keys = (stops - starts - 1) * len(side) + starts
     wanted = np.flatnonzero(np.bincount(keys))

@@ -8,6 +8,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from .beads import Link
 from .lattice import GAP, LONG_GAP_START, PAIR, Edges, Lattice
+from .verse import VerseScorer
 
 _BEAM = 10.0
 _CLEAR_MARGIN = 6.0
@@ -15,12 +16,16 @@ _GAPPY_RATE = 0.05
 _PRIOR_GAPS = 0.02
 # Below this a pair is more likely to mislead a reviewer than to help one.
 MIN_PAIR_CONFIDENCE = 0.15
+_MIN_VERSE_CONFIDENCE = 0.02
 
 
 def _distances(
     sources: np.ndarray, targets: np.ndarray, costs: np.ndarray, start: int, size: int, limit: float
 ) -> np.ndarray:
-    graph = csr_array((costs, (sources.astype(np.int32), targets.astype(np.int32))), shape=(size, size))
+    # Sorted here, as scipy's own conversion spends longer on checks than the search takes.
+    order, firsts = np.argsort(sources, kind="stable"), np.zeros(size + 1, np.int32)
+    np.cumsum(np.bincount(sources, minlength=size), out=firsts[1:])
+    graph = csr_array((costs[order], targets[order].astype(np.int32), firsts), shape=(size, size))
     return dijkstra(graph, indices=start, limit=limit)
 
 
@@ -121,6 +126,10 @@ def align_block(lattice: Lattice) -> tuple[list[Link], np.ndarray, np.ndarray]:
     top, bottom, left, right = lattice.corners(edges.sources // 2, edges.targets // 2)
     path = np.array(_best_path(graph, size))
     path = path[(edges.kinds[path] == PAIR) & (chances[path] >= MIN_PAIR_CONFIDENCE)]
+    if not len(path) and isinstance(lattice.scorer, VerseScorer):
+        # A short poem can be rendered with hardly a shared character, so its likeliest pairs are worth showing.
+        path = np.array(_best_path(graph._replace(scores=graph.scores - 100 * (graph.kinds != PAIR)), size))
+        path = path[(edges.kinds[path] == PAIR) & (chances[path] >= _MIN_VERSE_CONFIDENCE)]
     columns = (column[path].tolist() for column in (top, bottom, left, right, chances.round(4)))
     paired = chances * (edges.kinds == PAIR)
     return (

@@ -59,6 +59,7 @@ class Side:
         endings: STOP or QUESTION, plus QUOTED if the sentence closes a speech; 0 if it has neither mark.
         headings: True for a line that looks like a title.
         walls: For each sentence, the number of places before it that no bead may span.
+        line_ends: True for a sentence that ends its line.
     """
 
     codes: np.ndarray
@@ -66,6 +67,7 @@ class Side:
     endings: np.ndarray
     headings: np.ndarray
     walls: np.ndarray
+    line_ends: np.ndarray
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -78,6 +80,7 @@ class Side:
             self.endings[start:stop],
             self.headings[start:stop],
             self.walls[start:stop],
+            self.line_ends[start:stop],
         )
 
     def text(self) -> str:
@@ -88,10 +91,12 @@ def build_side(
     sentences: Sequence[str], asides: Sequence[int] = (), headings: Sequence[int] = ()
 ) -> tuple[Side, np.ndarray]:
     """Leave out `asides` and sentences with nothing to compare. Also return the indices of the others."""
-    codes = comparison_codes("".join(sentences))
+    text = "".join(sentences)
+    codes = comparison_codes(text)
     sizes = np.fromiter(map(len, sentences), np.int64, len(sentences))
     owners = np.repeat(np.arange(len(sentences), dtype=np.int32), sizes)
-    is_aside, is_heading = np.zeros((2, len(sentences)), bool)
+    is_aside, is_heading, line_ends = np.zeros((3, len(sentences)), bool)
+    line_ends[owners[code_points(text) == (ord("\n") if "\n" in text else ord("\r"))]] = True
     is_aside[list(asides)] = is_heading[list(headings)] = True
     present = (codes != 0) & ~is_aside[owners]
     # Two marks that belong to no sentence let every word look two places ahead.
@@ -120,5 +125,6 @@ def build_side(
         endings.astype(np.int8),
         is_heading,
         np.cumsum(wall_before),
+        line_ends[kept],
     )
     return side, kept

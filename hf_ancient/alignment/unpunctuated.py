@@ -1,6 +1,7 @@
 """Cutting an unpunctuated side where the other side's sentences end."""
 
 import re
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -19,15 +20,20 @@ _FINAL_PARTICLES, _OPENING_WORDS = (
     set(map(chr, comparison_codes(words))) for words in ("也矣焉乎耳欤之", "故夫今乃于是若且然及初既后子")
 )
 _STRETCH = 24
+# In characters, then in nats against the model's odds.
+_REACH, _DRIFT, _PASSING = 6, 0.4, 4.5
+
+# For a text of bare characters: the log odds that a sentence ends at each offset, from 0 to its length.
+Breaks = Callable[[str], np.ndarray]
 
 
-def cut_long_runs(ancient: Layout, modern: Layout) -> tuple[Layout, Layout]:
+def cut_long_runs(ancient: Layout, modern: Layout, breaks: Breaks | None = None) -> tuple[Layout, Layout]:
     if _bare_length(modern) > _bare_length(ancient) * 3:
         ancient = chop(ancient, _LONGEST_SENTENCE)
         modern = _project(modern, ancient)
     elif _bare_length(ancient):
         modern = chop(modern, _LONGEST_SENTENCE)
-        ancient = _project(ancient, modern)
+        ancient = _project(ancient, modern, breaks)
     return chop(ancient, _LONGEST_SENTENCE), chop(modern, _LONGEST_SENTENCE)
 
 
@@ -59,25 +65,29 @@ def _bare_length(layout: Layout) -> int:
     return sum(end - start for start, end in _bare_runs(layout))
 
 
-def _project(bare: Layout, guide: Layout) -> Layout:
+def _project(bare: Layout, guide: Layout, breaks: Breaks | None = None) -> Layout:
     codes = comparison_codes(bare.text)
     positions = np.flatnonzero(codes > BREAK)
     offsets = np.append(np.arange(0, len(positions), _STRETCH), len(positions))
     unused = np.zeros(len(offsets) - 1, int)
-    stretches = Side(codes[positions], offsets, unused, unused, unused)
+    stretches = Side(codes[positions], offsets, unused, unused, unused, unused)
     sentences, _ = build_side(guide.sentences(), guide.asides)
+
+    odds = breaks("".join(bare.text[at] for at in positions.tolist())) if breaks and len(positions) else None
 
     cuts = []
     for (top, left), (bottom, right) in pairwise(cut_into_blocks(stretches, sentences, 100)):
         block = sentences.part(left, right)
         start = int(offsets[top])
-        cuts += [start + cut for cut in _matching_cuts(stretches.part(top, bottom).text(), block)]
+        text = stretches.part(top, bottom).text()
+        found_here = _matching_cuts(text, block, None if odds is None else odds[start : start + len(text) + 1])
+        cuts += [start + cut for cut in found_here]
     found = positions[[cut for cut in cuts if 0 < cut < len(positions)]]
     in_bare_run = np.searchsorted(np.ravel(_bare_runs(bare)), found, side="right") % 2 == 1
     return bare.cut(found[in_bare_run].tolist())
 
 
-def _matching_cuts(text: str, guide: Side) -> list[int]:
+def _matching_cuts(text: str, guide: Side, odds: np.ndarray | None) -> list[int]:
     """For each sentence end of `guide`, the place in `text` between the same shared characters."""
     blocks = LCSseq.opcodes(text, guide.text()).as_matching_blocks()
     here = [-1, *(block.a + step for block in blocks for step in range(block.size)), len(text)]
@@ -89,6 +99,12 @@ def _matching_cuts(text: str, guide: Side) -> list[int]:
         # Share out the unmatched characters as the guide's are, unless a particle shows the sentence's end.
         share = (end - there[after - 1] - 0.5) / (there[after] - there[after - 1])
         ideal = first + share * (last - first)
+        if odds is not None:
+            # A shared character may be a chance one, so the cut may pass it, at a price.
+            near = np.arange(max(0, first - _REACH), min(len(text), last + _REACH) + 1)
+            passed = np.maximum(0, np.maximum(first - near, near - last))
+            cuts.append(int(near[np.argmax(odds[near] - _DRIFT * abs(near - ideal) - _PASSING * np.sqrt(passed))]))
+            continue
         places = range(max(first, int(ideal) - 3), min(last, int(ideal) + 4) + 1)
         cuts.append(min((abs(cut - ideal) - _boundary_signs(text, cut), cut) for cut in places)[1])
     return cuts

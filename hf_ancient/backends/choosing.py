@@ -21,7 +21,7 @@ RECORD_NAME = "hf_ancient"
 
 
 @cache
-def _shipped_punctuator() -> Punctuator:
+def shipped_punctuator() -> Punctuator:
     return Punctuator(*load_checkpoint(None))
 
 
@@ -35,7 +35,7 @@ def _codes(languages: Sequence[str] | None) -> list[str]:
 def _prompted_traits(languages: Sequence[str]) -> Traits:
     """A model that takes instructions goes both ways, and is asked for Chinese unless the user says otherwise."""
     first, second = languages or (ANCIENT, MODERN)
-    punctuator = _shipped_punctuator if is_classical_pair((first, second)) else None
+    punctuator = shipped_punctuator if is_classical_pair((first, second)) else None
     return Traits((first, second), (second, first), (), True, piece_scale=3, chunk_lines=200, punctuator=punctuator)
 
 
@@ -58,5 +58,5 @@ def local_backend(
         raise InputError("a sequence-to-sequence model takes no prompt; leave out --prompt, or choose a chat model")
     if isinstance(model.config, TranslatorConfig):
         return OwnBackend(model, tokenizer)
-    punctuator = _shipped_punctuator if is_classical_pair(codes) else None
+    punctuator = shipped_punctuator if is_classical_pair(codes) else None
     return Seq2SeqBackend(model, tokenizer, Traits(codes, record.get("directions") or codes[1:], punctuator=punctuator))

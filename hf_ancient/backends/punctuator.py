@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 
 from ..models.tokenization import last_tokens
@@ -26,6 +27,7 @@ _LONGEST_CLAUSE, _SPARSE = 24, 12
 _WINDOW, _MARGIN = 96, 16
 # Tuned for F1 on the dev set. In a well punctuated line, the editor is believed unless the model is sure.
 _BREAK_THRESHOLD, _OVERRULING_THRESHOLD = 0.38, 0.9
+_AS_SENTENCE_END = {"，": 0.15, "、": 0.01, "：": 0.05, "；": 0.5}
 
 
 class _Line(NamedTuple):
@@ -67,6 +69,12 @@ class Punctuator:
                     quotes = _CLOSING_QUOTES.match(text, end)
                     found[line.text_number][quotes.end() if quotes and mark not in "。？！" else end] = mark
         return found
+
+    def sentence_end_odds(self, characters: str) -> np.ndarray:
+        """For the aligner: the log odds at each offset. A translator may end a sentence at any strong pause."""
+        (table,) = self._chances([characters])
+        weights = torch.tensor([0, *(_AS_SENTENCE_END.get(mark, 1) for mark in self._marks)])
+        return np.append(0, torch.logit(table.float() @ weights, 1e-4).numpy())
 
     @torch.inference_mode()
     def _chances(self, texts: Sequence[str]) -> Iterator[torch.Tensor]:

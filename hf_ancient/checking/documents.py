@@ -4,8 +4,9 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..alignment.aligner import Text, align_quietly, warn_if_unrelated
+from ..alignment.aligner import Text, align_quietly
 from ..alignment.beads import Bead
+from ..alignment.diagnosis import warn_of_fault
 from ..text.names import NameTracker
 from ..text.reading import read_sentence
 from ..text.script import has_han
@@ -47,10 +48,13 @@ def check(ancient: Text, modern: Text) -> list[CheckedBead]:
     Each side is a string, or a list of sentences whose splitting is kept. A record's `flags` are among "omission",
     "addition", "name", "number" and "negation", and its `findings` say where.
     """
-    beads = align_quietly(ancient, modern)
-    warn_if_unrelated(beads)
+    return check_alignment(align_quietly(ancient, modern))
+
+
+def check_alignment(beads: Sequence[Bead]) -> list[CheckedBead]:
+    warn_of_fault(beads)
     if too_long := sum(
         max(len(bead.ancient), len(bead.modern)) > MAX_CHARACTERS for bead in beads if bead.ancient and bead.modern
     ):
-        warnings.warn(f"{too_long} pairs have over {MAX_CHARACTERS:,} characters, and were not checked", stacklevel=2)
+        warnings.warn(f"{too_long} pairs have over {MAX_CHARACTERS:,} characters, and were not checked", stacklevel=3)
     return list(check_beads(beads))

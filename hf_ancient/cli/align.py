@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--output",
         type=Path,
         metavar="FILE",
-        help=".jsonl, .tsv, .csv, .parquet, .tmx or .html (default: JSON Lines)",
+        help=".jsonl, .tsv, .csv, .xlsx, .parquet, .tmx or .html (default: JSON Lines)",
     )
     options.add_method(parser)
     layout = parser.add_mutually_exclusive_group()
@@ -27,13 +27,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--interleaved", action="store_true", help="one file, with each paragraph before its translation"
     )
     options.add_encoding(parser)
+    options.add_leave_out(parser)
+    options.add_no_model(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ..alignment.aligner import MAX_CHARACTERS, align_quietly, warn_if_unrelated
+    from ..alignment.aligner import align_quietly
+    from ..alignment.diagnosis import warn_of_fault
     from ..alignment.interleaved import align_interleaved
     from ..formats.exports import export_suffix, write_beads
-    from ..formats.files import read_text
     from ..formats.outputs import check_output
 
     paths = [path for path in (arguments.ancient, arguments.modern) if path]
@@ -41,14 +43,14 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError(f"{paths[-1]}: give two files, the ancient and the modern, or one file and --interleaved")
     check_output(arguments.output, paths)
     export_suffix(arguments.output)
-    texts = [read_text(path, arguments.encoding, MAX_CHARACTERS) for path in paths]
+    texts = options.read_documents(paths, arguments)
     try:
         if arguments.interleaved:
             beads = align_interleaved(texts[0], arguments.method)
         else:
             ancient, modern = map(_LINE_WITH_ITS_END.findall, texts) if arguments.presplit else texts
-            beads = align_quietly(ancient, modern, arguments.method)
+            beads = align_quietly(ancient, modern, arguments.method, options.breaks(arguments))
     except InputError as error:
         raise InputError(f"{', '.join(map(str, paths))}: {error}") from error
-    warn_if_unrelated(beads)
+    warn_of_fault(beads)
     write_beads(beads, arguments.output)

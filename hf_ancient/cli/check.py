@@ -15,21 +15,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help=".txt, .jsonl or .html")
     parser.add_argument("--format", choices=("text", "jsonl", "html"), help="default: by -o's extension, or text")
     options.add_encoding(parser)
+    options.add_leave_out(parser)
+    options.add_no_model(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ..alignment.aligner import MAX_CHARACTERS
-    from ..checking.documents import check
+    from ..alignment.aligner import align_quietly
+    from ..checking.documents import check_alignment
     from ..formats.check_reports import WRITERS
-    from ..formats.files import read_text
     from ..formats.outputs import check_output, open_output
 
     paths, output = (arguments.ancient, arguments.modern), arguments.output
     check_output(output, paths)
     style = options.output_format(arguments, _FORMATS)
-    ancient, modern = (read_text(path, arguments.encoding, MAX_CHARACTERS) for path in paths)
+    ancient, modern = options.read_documents(paths, arguments)
     try:
-        records = check(ancient, modern)
+        records = check_alignment(align_quietly(ancient, modern, breaks=options.breaks(arguments)))
     except InputError as error:
         raise InputError(f"{', '.join(map(str, paths))}: {error}") from error
     with open_output(output) as file:

@@ -10,7 +10,8 @@ from typing import Any
 from . import options
 
 logger = logging.getLogger(__name__)
-BUILD_OPTIONS = ("num_proc", "method", "min_confidence", "exclude", "mend")
+BUILD_OPTIONS = ("num_proc", "method", "min_confidence", "exclude", "mend", "dedupe")
+_MOST_FILES, _MOST_DOCUMENTS = 50, 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,11 +20,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="INPUT",
-        help="JSON, CSV, TSV, Parquet, Excel or TMX; a folder of these; or a tree of source.txt and target.txt",
+        help="files of records; documents that pair by name; or folders of either",
     )
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR")
     add_build_arguments(parser)
     options.add_fields(parser)
+    parser.add_argument(
+        "--interleaved", action="store_true", help="documents have each paragraph before its translation"
+    )
+    options.add_leave_out(parser)
+    options.add_no_model(parser)
     parser.add_argument(
         "--columns",
         type=lambda names: re.split(" *[,，] *", names.strip(" ,")),
@@ -49,6 +55,7 @@ def add_build_arguments(parser: argparse.ArgumentParser) -> None:
         help="keep this test set's sentences out",
     )
     parser.add_argument("--mend", action="store_true", help="put back rare characters that the translations lost")
+    parser.add_argument("--dedupe", action="store_true", help="keep one of the pairs that have the same wording")
     parser.add_argument(
         "--num-proc",
         type=options.bounded(int, 1),
@@ -64,16 +71,24 @@ def run(arguments: argparse.Namespace) -> None:
     from ..corpus.export import write_corpus
 
     datasets.enable_progress_bars()
-    names = (*BUILD_OPTIONS, "terms", "source", "target", "encoding", "columns")
-    report(
-        write_corpus(arguments.inputs, arguments.output, **{name: getattr(arguments, name) for name in names}),
-        arguments.output,
-    )
+    names = (*BUILD_OPTIONS, "terms", "source", "target", "encoding", "columns", "interleaved", "leave_out")
+    settings = {name: getattr(arguments, name) for name in names} | {"_breaks": options.breaks(arguments)}
+    report(write_corpus(arguments.inputs, arguments.output, **settings), arguments.output)
 
 
 def report(tally: Any, output: Path) -> None:
+    from ..corpus.report import REPORT_NAME, worst_first
+
     logger.info("%s: %d pairs from %d documents", output, tally.pairs.total(), tally.documents.total())
     if tally.mended:
         logger.info("mended pairs: %d", tally.mended)
     for what, count in sorted(tally.dropped.items()):
         logger.info("skipped %s: %d", what, count)
+    for path, cause in list(tally.skipped.items())[:_MOST_FILES]:
+        logger.info("not read: %s: %s", path, cause)
+    faulty = [each for each in worst_first(tally) if each.cause]
+    for each in faulty[:_MOST_DOCUMENTS]:
+        logger.info("%s: %s; %.0f%% of it is in pairs", each.name or each.origin, each.cause, 100 * each.share)
+    if faulty or tally.skipped:
+        counts = len(tally.skipped), len(faulty), output / REPORT_NAME
+        logger.info("%d files not read and %d documents to look at are all in %s", *counts)

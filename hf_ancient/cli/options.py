@@ -2,11 +2,12 @@
 
 import argparse
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..formats.files import two_encodings
 from ..formats.parallel import ParallelData
 from ..text.languages import language_code
 
@@ -25,7 +26,46 @@ def bounded(kind: type, low: float, high: float = math.inf, *, low_allowed: bool
 
 
 def add_encoding(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--encoding", default="utf-8", help="of the input files, such as gb18030 (default: utf-8)")
+    parser.add_argument(
+        "--encoding",
+        default="utf-8",
+        help="of the input files, such as gb18030; A,B is one for each of two (default: utf-8)",
+    )
+
+
+def add_leave_out(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--leave-out",
+        action="append",
+        default=[],
+        metavar="WHAT",
+        help="marks (of notes), brackets, chosen brackets such as 〔〕, or a CSS selector; may be repeated",
+    )
+
+
+def add_no_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--no-model", action="store_true", help="cut an unpunctuated original faster, and less well")
+
+
+def _model_breaks(text: str) -> Any:
+    from ..backends.choosing import shipped_punctuator
+
+    return shipped_punctuator().sentence_end_odds(text)
+
+
+def breaks(arguments: argparse.Namespace) -> Any:
+    """For the aligner. The model loads only when a text turns out to need it."""
+    return None if arguments.no_model else _model_breaks
+
+
+def read_documents(paths: Sequence[Path], arguments: argparse.Namespace) -> list[str]:
+    """By the options of `add_encoding` and `add_leave_out`."""
+    from ..alignment.aligner import MAX_CHARACTERS
+    from ..formats.documents import read_document
+    from ..formats.leaving_out import LeftOut
+
+    left_out, encodings = LeftOut.parse(arguments.leave_out), two_encodings(arguments.encoding)
+    return [read_document(*each, MAX_CHARACTERS, left_out) for each in zip(paths, encodings, strict=False)]
 
 
 def add_method(parser: argparse.ArgumentParser) -> None:

@@ -1,13 +1,17 @@
 """The text that `translate` and `punctuate` read: an argument, a file or standard input."""
 
 import argparse
+import io
 import os
 import sys
+import warnings
 from collections.abc import Iterator
 from itertools import chain
 
+from ..alignment.aligner import MAX_CHARACTERS
 from ..errors import InputError
-from ..formats.files import STANDARD_INPUT, open_text
+from ..formats.documents import BINARY_SUFFIXES, MARKUP_SUFFIXES, read_document
+from ..formats.files import STANDARD_INPUT, format_suffix, open_text, two_encodings
 from ..formats.outputs import check_output
 
 
@@ -19,7 +23,7 @@ def argument_text(argument: str) -> str:
         raise InputError("the argument isn't UTF-8 text; put it in a file and give its --encoding") from error
 
 
-def input_lines(arguments: argparse.Namespace) -> Iterator[str]:
+def input_lines(arguments: argparse.Namespace, keeps_markup: bool = True) -> Iterator[str]:
     """Lines with their ends. Whatever is wrong from the start is raised at once, before a model loads."""
     path = arguments.input or STANDARD_INPUT
     check_output(arguments.output, [path] if arguments.text is None else [])
@@ -29,13 +33,21 @@ def input_lines(arguments: argparse.Namespace) -> Iterator[str]:
         text = argument_text(arguments.text)
         return (line + "\n" for line in text.removesuffix("\n").split("\n"))
 
+    encoding, suffix = two_encodings(arguments.encoding)[0], format_suffix(path)
+    if suffix in BINARY_SUFFIXES or (suffix in MARKUP_SUFFIXES and not keeps_markup):
+        return io.StringIO(read_document(path, encoding, MAX_CHARACTERS))
+
     def read() -> Iterator[str]:
-        with open_text(path, arguments.encoding, newline="\n") as file:
+        with open_text(path, encoding, newline="\n") as file:
             yield from file
 
     lines = read()
     if (first := next(lines, None)) is None:
         raise InputError(f"{arguments.input or 'standard input'}: it is empty; give a text")
+    if "\r" in first.rstrip():
+        warnings.warn(
+            f"{arguments.input or 'standard input'}: its lines end in CR alone, and count as one line", stacklevel=1
+        )
     return chain([first], lines)
 
 

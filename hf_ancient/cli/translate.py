@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..errors import InputError
 from ..text.languages import ANCIENT, MODERN, language_code
 from ..text.output_script import SCRIPTS
 from . import options
@@ -42,21 +43,24 @@ def run(arguments: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from ..dates.years import starting_readings
-    from ..formats.files import format_suffix
+    from ..formats.documents import BINARY_SUFFIXES
+    from ..formats.files import format_suffix, two_encodings
     from ..formats.glossaries import read_glossary
     from ..formats.outputs import check_output, open_output
     from ..formats.sgml import SGML_SUFFIXES, fill_sgml, read_sgml
     from ..library.memory import open_memory
     from .text_io import input_lines, is_typed, without_end
 
-    lines: Any = map(without_end, input_lines(arguments))
+    lines: Any = map(without_end, input_lines(arguments, keeps_markup=arguments.format == "text"))
     is_sgml = arguments.input and format_suffix(arguments.input) in SGML_SUFFIXES
-    sgml = read_sgml(arguments.input, arguments.encoding) if is_sgml else None
+    sgml = read_sgml(arguments.input, two_encodings(arguments.encoding)[0]) if is_sgml else None
     if arguments.year is not None:
         starting_readings(arguments.year)  # Refuse a bad year before the model loads.
 
+    if arguments.output and format_suffix(arguments.output) in BINARY_SUFFIXES:
+        raise InputError(f"{arguments.output}: that format isn't written; end -o in .txt, or .html with --format html")
     check_output(arguments.output, [Path(name) for name in (arguments.glossary, arguments.memory) if name])
-    entries = read_glossary(arguments.glossary, arguments.encoding) if arguments.glossary else None
+    entries = read_glossary(arguments.glossary, two_encodings(arguments.encoding)[1]) if arguments.glossary else None
     memory = open_memory(arguments.memory, MODERN if language_code(arguments.to or "") == ANCIENT else ANCIENT)
 
     from ..translation.api import line_text

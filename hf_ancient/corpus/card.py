@@ -36,12 +36,15 @@ def dataset_card(tag: str, method: str, terms: str | None, split_sizes: Mapping[
         configs=[{"config_name": "default", "data_files": files}],
     )
     origins = [(origin, documents, tally.pairs[origin]) for origin, documents in tally.documents.items()]
+    checked = "No person checked the pairs."
+    if tally.reviewed:
+        checked = f"{tally.reviewed:,} pairs came marked as `reviewed`, and were kept as they were."
     sections = [
         f"---\n{metadata.to_yaml()}\n---",
         "# Classical and modern Chinese sentence pairs",
         "## Method",
         f"Built by hf_ancient {__version__} with the {method} method. {_METHODS[method]} "
-        "No person checked the pairs. `position` counts a document's pairs from 0, before any were dropped.",
+        f"{checked} `position` counts a document's pairs from 0, before any were dropped.",
         *[f"In {tally.mended:,} translations, rare characters were put back from the source."] * bool(tally.mended),
         "## Splits",
         "A document lies in one split, chosen by a hash of its ancient text.",

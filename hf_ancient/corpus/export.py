@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..formats.outputs import check_new_folder, move_into, owning_folder
 from .builder import AlignedCorpus
 from .card import dataset_card
+from .report import write_report
 from .shards import Tally
 from .workers import worker_pool
 
@@ -64,4 +65,5 @@ def _write_folder(builder: AlignedCorpus, folder: Path, terms: str | None) -> No
     card = dataset_card(
         tag, builder._settings.method, terms, {str(name): len(rows) for name, rows in splits.items()}, builder._tally
     )
+    write_report(builder._tally, folder)
     (folder / "README.md").write_text(card, encoding="utf-8")

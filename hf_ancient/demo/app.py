@@ -4,12 +4,14 @@ from typing import Any
 
 import gradio as gr
 
+from ..backends.choosing import shipped_punctuator
 from ..library.memory import Memory
 from ..translation import reading_page
 from ..translation.glossary import Glossary
 from ..translation.translator import Translator
-from . import labels
+from . import labels, review_view
 from .align_tab import add_align_tab
+from .browser import NAME_THE_VISITOR
 from .limits import MAX_UPLOAD
 from .translate_tab import TranslateTab
 from .views import STYLE
@@ -25,14 +27,15 @@ def launch(
         gr.Markdown(labels.label("heading") if translator.is_chinese else "## hf_ancient")
         with gr.Tabs() as tabs:
             translating = TranslateTab(app, translator, memory, glossary)
-            add_align_tab()
+            add_align_tab(app, lambda text: shipped_punctuator().sentence_end_odds(text))
             if translator.can_punctuate:
                 translating.add_punctuate_tab(tabs)
     # System fonts: the stock themes fetch theirs from the web.
     theme = gr.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["monospace"])
     app.queue(max_size=200).launch(
         theme=theme,
-        css=STYLE + labels.STYLE + reading_page.STYLE,
+        css=STYLE + labels.STYLE + reading_page.STYLE + review_view.STYLE,
+        head=NAME_THE_VISITOR,
         i18n=labels.I18N,
         max_file_size=MAX_UPLOAD,
         run_history=False,

@@ -6,6 +6,26 @@ from pathlib import Path
 import gradio as gr
 from gradio.utils import get_upload_folder
 
+# A random name that outlives the server. Inside another site's frame, as on a Space, a cookie must be partitioned.
+NAME_THE_VISITOR = """<script>
+{
+  const random = Array.from(crypto.getRandomValues(new Uint32Array(6)), (part) => part.toString(36)).join('');
+  const name = document.cookie.match(/hf_ancient_visitor=(\\w+)/)?.[1] ?? random;
+  const reach = top === self ? 'SameSite=Lax' : 'SameSite=None; Secure; Partitioned';
+  document.cookie = `hf_ancient_visitor=${name}; path=/; max-age=34560000; ${reach}`;
+}
+</script>"""
+
+
+def visitor(request: gr.Request) -> str:
+    """A program that calls the API has no cookie, and is known for as long as its client lives."""
+    return request.cookies.get("hf_ancient_visitor") or f"client {request.session_hash}"
+
+
+def shown_html(markup: str) -> str:
+    """Gradio would take this mark in a user's text for one of its labels."""
+    return markup.replace("__i18n__", "&#95;_i18n__")
+
 
 def keep_in_browser(app: gr.Blocks, box: gr.Textbox) -> None:
     """Gradio reloads the page when a lost connection comes back, which would wipe what was typed."""

@@ -10,8 +10,8 @@ from ..errors import InputError
 from ..translation.reading_page import both
 
 MAX_TRANSLATED = 20_000
-MAX_ALIGNED = 500_000
-MAX_UPLOAD = "3mb"
+MAX_ALIGNED = 2_000_000
+MAX_UPLOAD = "30mb"
 # The tokenizer and the cores serve one request at a time; the others queue.
 MODEL_QUEUE = {"concurrency_id": "model", "concurrency_limit": 1}
 
@@ -19,6 +19,10 @@ MODEL_QUEUE = {"concurrency_id": "model", "concurrency_limit": 1}
 def refusal(chinese: str, english: str) -> gr.Error:
     # Gradio shows the message as HTML, and it may quote the user.
     return gr.Error(both(html.escape(chinese), html.escape(english)), title="", print_exception=False)
+
+
+def remark(chinese: str, english: str) -> None:
+    gr.Info(both(html.escape(chinese), html.escape(english)), title="")
 
 
 def checked_text(text: object, limit: int) -> str:

@@ -13,7 +13,7 @@ from ..text.languages import ANCIENT, MODERN
 from ..translation.glossary import Glossary
 from ..translation.reading_page import reading_parts, write_reading_page
 from ..translation.translator import Line, Translator, split_lines
-from .browser import download_path, keep_in_browser
+from .browser import download_path, keep_in_browser, shown_html
 from .labels import label
 from .limits import MAX_TRANSLATED, MODEL_QUEUE, checked_text, refusal, showing_errors
 from .views import attention_view
@@ -151,8 +151,7 @@ class TranslateTab:
 
 
 def _reading(parts: list[str]) -> str:
-    # Gradio would take this mark in a user's text for one of its labels.
-    return f'<div class="reading">{"".join(parts)}</div>'.replace("__i18n__", "&#95;_i18n__")
+    return shown_html(f'<div class="reading">{"".join(parts)}</div>')
 
 
 def _downloads(result: _Result) -> tuple[Any, ...]:

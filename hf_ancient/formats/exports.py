@@ -1,25 +1,43 @@
 """Writing an alignment in the format that a file's extension names."""
 
 import csv
+import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
 from .. import __version__
-from ..alignment.beads import Bead
+from ..alignment.beads import Bead, ReviewedBead
 from ..errors import InputError
 from .escaping import json_line, markup_text, spreadsheet_cell
 from .outputs import open_output, replacing
+from .review_marks import checksum
 from .review_page import write_review_page
+from .workbooks import write_workbook
 
 
 def bead_record(bead: Bead) -> dict[str, Any]:
     return {name: getattr(bead, name) for name in Bead.__dataclass_fields__}
 
 
+def _records(beads: Sequence[Bead]) -> list[dict[str, Any]]:
+    """Only an alignment that someone has begun to review says which rows they did."""
+    if not _is_under_review(beads):
+        return list(map(bead_record, beads))
+    return [bead_record(bead) | {"reviewed": isinstance(bead, ReviewedBead)} for bead in beads]
+
+
+def _is_under_review(beads: Sequence[Bead]) -> bool:
+    return any(isinstance(bead, ReviewedBead) for bead in beads)
+
+
+def _marks(bead: Bead) -> list[str]:
+    return ["yes" * isinstance(bead, ReviewedBead), checksum(bead.ancient, bead.modern)]
+
+
 def _write_json_lines(beads: Sequence[Bead], file: TextIO) -> None:
-    file.writelines(json_line(bead_record(bead)) for bead in beads)
+    file.writelines(map(json_line, _records(beads)))
 
 
 def _write_table(beads: Sequence[Bead], file: TextIO, separator: str) -> None:
@@ -27,11 +45,29 @@ def _write_table(beads: Sequence[Bead], file: TextIO, separator: str) -> None:
         file.write("\ufeff")  # Without it Excel reads a CSV file in the local code page.
     writer = csv.writer(file, delimiter=separator)
     spans = ["ancient_start", "ancient_end", "modern_start", "modern_end"]
-    writer.writerow(["ancient", "modern", "confidence", "ancient_ids", "modern_ids", *spans])
+    marks = ["reviewed", "checksum"] * _is_under_review(beads)
+    writer.writerow(["ancient", "modern", "confidence", "ancient_ids", "modern_ids", *spans, *marks])
     for bead in beads:
         texts = map(spreadsheet_cell, (bead.ancient, bead.modern))
         ids = (" ".join(map(str, ids)) for ids in (bead.ancient_ids, bead.modern_ids))
-        writer.writerow([*texts, bead.confidence, *ids, *bead.ancient_span, *bead.modern_span])
+        writer.writerow(
+            [*texts, bead.confidence, *ids, *bead.ancient_span, *bead.modern_span, *(marks and _marks(bead))]
+        )
+
+
+def _write_workbook(beads: Sequence[Bead], path: Path) -> None:
+    widths = {"ancient": 50, "modern": 70, "confidence": 11, "reviewed": 10, "checksum": 0}
+    rows = ([bead.ancient.strip(), bead.modern.strip(), bead.confidence, *_marks(bead)] for bead in beads)
+    with replacing(path) as unfinished:
+        write_workbook(unfinished, widths, rows)
+
+
+def _is_pair(bead: Bead) -> bool:
+    return bool(bead.ancient.strip() and bead.modern.strip())
+
+
+def rows_left_out(beads: Sequence[Bead], suffix: str) -> int:
+    return len(beads) - sum(map(_is_pair, beads)) if suffix == ".tmx" else 0
 
 
 def _write_tmx(beads: Sequence[Bead], file: TextIO) -> None:
@@ -41,14 +77,15 @@ def _write_tmx(beads: Sequence[Bead], file: TextIO) -> None:
         f'<header creationtool="hf_ancient" creationtoolversion="{__version__}" segtype="sentence" '
         'o-tmf="hf_ancient" adminlang="en" srclang="lzh" datatype="plaintext"/>\n<body>\n'
     )
-    for bead in beads:
-        if bead.ancient.strip() and bead.modern.strip():
-            confidence = "" if bead.confidence is None else f'<prop type="x-confidence">{bead.confidence}</prop>'
+    for bead, record in zip(beads, _records(beads), strict=True):
+        if _is_pair(bead):
+            known = (name for name in ("confidence", "reviewed") if record.get(name) is not None)
+            properties = "".join(f'<prop type="x-{name}">{str(record[name]).lower()}</prop>' for name in known)
             variants = "".join(
                 f'<tuv xml:lang="{language}"><seg>{markup_text(text.strip())}</seg></tuv>'
                 for language, text in (("lzh", bead.ancient), ("zh", bead.modern))
             )
-            file.write(f"<tu>{confidence}{variants}</tu>\n")
+            file.write(f"<tu>{properties}{variants}</tu>\n")
     file.write("</body>\n</tmx>\n")
 
 
@@ -57,9 +94,10 @@ def _write_parquet(beads: Sequence[Bead], path: Path) -> None:
     import pyarrow.parquet as pq
 
     types = [pa.string()] * 2 + [pa.list_(pa.int64())] * 4 + [pa.float64()]
-    schema = pa.schema(list(zip(Bead.__dataclass_fields__, types, strict=True)))
+    marks = [("reviewed", pa.bool_())] * _is_under_review(beads)
+    schema = pa.schema([*zip(Bead.__dataclass_fields__, types, strict=True), *marks])
     with replacing(path) as unfinished:
-        pq.write_table(pa.Table.from_pylist(list(map(bead_record, beads)), schema), unfinished)
+        pq.write_table(pa.Table.from_pylist(_records(beads), schema), unfinished)
 
 
 _TEXT_WRITERS: dict[str, Callable[[Sequence[Bead], TextIO], None]] = {
@@ -69,7 +107,8 @@ _TEXT_WRITERS: dict[str, Callable[[Sequence[Bead], TextIO], None]] = {
     ".tmx": _write_tmx,
     ".html": write_review_page,
 }
-EXPORT_SUFFIXES = (*_TEXT_WRITERS, ".parquet")
+_FILE_WRITERS = {".parquet": _write_parquet, ".xlsx": _write_workbook}
+EXPORT_SUFFIXES = (*_TEXT_WRITERS, *_FILE_WRITERS)
 
 
 def export_suffix(path: Path | None) -> str:
@@ -79,11 +118,13 @@ def export_suffix(path: Path | None) -> str:
     return suffix
 
 
-def write_beads(beads: Sequence[Bead], path: Path | None) -> None:
+def write_beads(beads: Sequence[Bead], path: Path | None, quietly: bool = False) -> None:
     """Without a path, JSON Lines go to standard output."""
     suffix = export_suffix(path)
-    if path and suffix == ".parquet":
-        _write_parquet(beads, path)
+    if not quietly and (count := rows_left_out(beads, suffix)):
+        warnings.warn(f"{path}: TMX holds only pairs, so {count} unmatched rows are left out", stacklevel=2)
+    if path and suffix in _FILE_WRITERS:
+        _FILE_WRITERS[suffix](beads, path)
         return
     with open_output(path) as file:
         _TEXT_WRITERS[suffix](beads, file)

@@ -68,11 +68,23 @@ def open_text(path: Path, encoding: str = "utf-8", newline: str = "") -> Iterato
             ) from error
 
 
+def two_encodings(encoding: str) -> tuple[str, str]:
+    """`A,B` is one for each of two files."""
+    first, *others = (name.strip() for name in encoding.replace("，", ",").split(","))
+    if len(others) > 1:
+        raise InputError(f"--encoding {encoding}: give one encoding, or one for each of two files")
+    return first, others[0] if others else first
+
+
+def check_length(length: int, path: Path, limit: int) -> None:
+    if length > limit:
+        raise InputError(f"{path}: it has more than the limit of {limit:,} characters; split it into parts")
+
+
 def read_text(path: Path, encoding: str, limit: int) -> str:
     with open_text(path, encoding) as file:
         text = file.read(limit + 1)
-    if len(text) > limit:
-        raise InputError(f"{path}: it has more than the limit of {limit:,} characters; split it into parts")
+    check_length(len(text), path, limit)
     if not text.strip():
         raise InputError(f"{path}: the file is empty; give one with text in it")
     return text

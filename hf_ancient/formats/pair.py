@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 class Pair(NamedTuple):
     """`terms` are the full names that the source may be shortening. `columns` are the other fields that were asked
-    for, in order, with "" for a missing one."""
+    for, in order, with "" for a missing one. `reviewed` is None unless the pair is a row of an alignment."""
 
     source: str
     target: str
@@ -15,3 +15,4 @@ class Pair(NamedTuple):
     genre: str = ""
     terms: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
+    reviewed: bool | None = None

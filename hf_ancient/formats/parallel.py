@@ -9,7 +9,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..text.languages import ANCIENT, MODERN, language_code
 from .fetched import locate_data
-from .files import format_suffix, read_lines
+from .files import format_suffix, read_lines, two_encodings
 from .hub_data import HubDataset, is_hub_name
 from .pair import Pair
 from .records import RECORD_SUFFIXES, field_choices, pairs_of_records, read_records
@@ -104,7 +104,7 @@ class ParallelData:
                 f"{self}: plain text must come as two files, source then target; "
                 f"or give a file ending in one of {', '.join(RECORD_SUFFIXES)}"
             )
-        sides = [read_segments(path, self.encoding) for path in self.paths]
+        sides = list(map(read_segments, self.paths, two_encodings(self.encoding)))
         for (source, document), (target, _) in zip_longest(*sides, fillvalue=(None, "")):
             if source is None or target is None:
                 shorter, longer = self.paths if source is None else self.paths[::-1]

@@ -1,78 +1,64 @@
-"""Passages and their translations, from files of records and trees of source.txt and target.txt."""
+"""Passages and their translations, from documents and from files of records."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
-from ..errors import InputError
-from .files import bare_name, format_suffix, open_text
+from .documents import read_document
+from .files import two_encodings
+from .leaving_out import LeftOut
 from .pair import Pair
-from .records import RECORD_SUFFIXES, FieldChoices, read_records
-
-_SIDES = ("source.txt", "target.txt")
-
-
-class PassageSource(NamedTuple):
-    """One file of records; or, with a `document`, the two sides of one passage, either of which may be missing."""
-
-    files: tuple[Path | None, ...]
-    origin: str
-    document: str | None = None
+from .pairing import PassageSource
+from .records import FieldChoices, read_records
+from .web_pages import page_text
 
 
-def find_sources(inputs: Sequence[Path]) -> list[PassageSource]:
-    inputs = list({path.resolve(): path for path in inputs}.values())
-    names = [path.resolve().name if path.is_dir() else bare_name(path) for path in inputs]
-    uses = Counter(names)
-    sources = []
-    for path, name in zip(inputs, names, strict=True):
-        if not path.exists():
-            raise InputError(f"{path}: there is no such file or folder; check the path")
-        origin = name if uses[name] == 1 else path.as_posix()
-        sources += _folder_sources(path, origin) if path.is_dir() else [PassageSource((path,), origin)]
-    return sources
+class Passage(NamedTuple):
+    """
+    Attributes:
+        whole: Both texts. An interleaved one is all in `source`.
+        rows: Those of an alignment, which is kept as it is.
+    """
+
+    whole: Pair
+    is_interleaved: bool = False
+    rows: Sequence[Pair] = ()
 
 
-def _folder_sources(root: Path, origin: str) -> list[PassageSource]:
-    visible = (file for file in root.rglob("*") if not any(part[0] == "." for part in file.relative_to(root).parts))
-    files = sorted(file for file in visible if file.is_file())
-    sides = {(file.parent, file.name.lower()): file for file in files if file.name.lower() in _SIDES}
-    sources = [
-        PassageSource(
-            tuple(sides.get((folder, side)) for side in _SIDES),
-            origin,
-            origin if folder == root else folder.relative_to(root).as_posix(),
-        )
-        for folder in sorted({folder for folder, _ in sides})
-    ]
-    # In a tree, other files are only notes about it.
-    sources = sources or [
-        PassageSource((file,), (file.relative_to(root).parent / bare_name(file)).as_posix())
-        for file in files
-        if format_suffix(file) in RECORD_SUFFIXES
-    ]
-    if not sources:
-        raise InputError(f"{root}: the folder holds no source.txt and no file of records; give another")
-    return sources
+@dataclass(frozen=True)
+class PassageReader:
+    """`encoding` may name two, for originals and for translations."""
 
+    fields: FieldChoices
+    encoding: str
+    limit: int
+    columns: Sequence[str] = ()
+    left_out: LeftOut = LeftOut()  # noqa: RUF009
 
-def read_passages(
-    source: PassageSource, fields: FieldChoices, encoding: str, limit: int, columns: Sequence[str] = ()
-) -> Iterator[Pair]:
-    """A text file is read only to one character past `limit`."""
-    if source.document is not None:
-        ancient, modern = (_read_side(file, encoding, limit) for file in source.files)
-        yield Pair(ancient, modern, source.document, source.origin, columns=("",) * len(columns))
-        return
-    for file in filter(None, source.files):
-        for passage in read_records(file, fields, encoding, columns):
-            yield passage._replace(origin=passage.origin or source.origin)
+    def read(self, source: PassageSource) -> Iterator[Passage]:
+        encodings = two_encodings(self.encoding)
+        if source.document is not None:
+            sides = zip(source.files, encodings, strict=False)
+            first, second, *_ = *(read_document(*side, self.limit, self.left_out) for side in sides), ""
+            whole = Pair(first, second, source.document, source.origin, columns=("",) * len(self.columns))
+            yield Passage(whole, is_interleaved=len(source.files) == 1)
+            return
+        records = read_records(source.files[0], self.fields, encodings[0], self.columns)
+        records = (record._replace(origin=record.origin or source.origin) for record in records)
+        for (is_aligned, *_), group in groupby(
+            records, lambda row: (row.reviewed is not None, row.origin, row.document)
+        ):
+            if is_aligned:
+                rows = list(group)
+                ancient, modern = ("".join(side) for side in zip(*(row[:2] for row in rows), strict=True))
+                name = rows[0].document or source.origin
+                yield Passage(rows[0]._replace(source=ancient, target=modern, document=name), rows=rows)
+            else:
+                for row in group:
+                    yield Passage(row._replace(source=self._without(row.source), target=self._without(row.target)))
 
-
-def _read_side(path: Path | None, encoding: str, limit: int) -> str:
-    if path is None:
-        return ""
-    with open_text(path, encoding) as file:
-        text = file.read(limit + 1)
-    return "" if text.isspace() else text
+    def _without(self, text: str) -> str:
+        if self.left_out.selectors and "<" in text:
+            text = page_text(text.replace("\n", "<br>"), self.left_out.selectors)
+        return self.left_out.from_text(text)

@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..text.languages import ANCIENT, MODERN
 from .files import format_suffix, open_text
 from .pair import Pair
+from .review_marks import is_reviewed, unguarded
 from .tables import field_key, read_table
 from .tmx import read_tmx
 from .workbooks import WORKBOOK_SUFFIXES, read_workbook
@@ -41,7 +42,7 @@ def read_records(
     path: Path, fields: FieldChoices, encoding: str = "utf-8", columns: Sequence[str] = ()
 ) -> Iterator[Pair]:
     """A side that is missing or blank comes back as ""."""
-    return pairs_of_records(_raw_records(path, fields, encoding), fields, path, columns)
+    return pairs_of_records(raw_records(path, fields, encoding), fields, path, columns)
 
 
 def pairs_of_records(
@@ -65,7 +66,11 @@ def pairs_of_records(
         terms = tuple(map(str, record["terms"])) if isinstance(record.get("terms"), list) else ()
         others = tuple(_as_text(record.get(field_key(name))) for name in columns)
         _check_characters("".join([*names, document, origin, genre, *terms, *others]), f"{path}, record {number}")
-        yield Pair(source, target, document.strip(), origin, _chance(record), genre.lower(), terms, others)
+        reviewed = is_reviewed(record, source, target)
+        if "checksum" in record and format_suffix(path) in (".csv", ".tsv"):
+            source, target = unguarded(source), unguarded(target)
+        confidence = 1.0 if reviewed else _chance(record)
+        yield Pair(source, target, document.strip(), origin, confidence, genre.lower(), terms, others, reviewed)
     if not names:
         raise InputError(f"{path}: the file holds no records; give one with text in it")
     if not complete:
@@ -107,7 +112,7 @@ def _chance(record: dict[str, Any]) -> float | None:
         return None
 
 
-def _raw_records(path: Path, fields: FieldChoices, encoding: str) -> Iterator[Any]:
+def raw_records(path: Path, fields: FieldChoices, encoding: str) -> Iterator[Any]:
     suffix = format_suffix(path)
     if suffix in (".csv", ".tsv"):
         return read_table(path, fields, encoding)

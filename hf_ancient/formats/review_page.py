@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import TextIO
 
 from ..alignment.beads import Bead
+from ..alignment.review import status
 from ..text.overlap import shared_runs
 from .escaping import markup_text
 
-DOUBTFUL = 0.9
 _LINKS = 20
 _HEAD = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
@@ -30,7 +30,7 @@ mark.finding { background: #ffd48a; color: inherit; border-radius: .2rem }
 .unmatched { background: #f1f1f1; color: #555 }
 tr { scroll-margin-top: 30vh }
 tr:target { outline: 2px solid #c26a00 }
-#doubts:checked ~ table .sure { display: none }
+#doubts:checked ~ table .sure, #doubts:checked ~ table .reviewed { display: none }
 </style></head><body>
 <h1>TITLE</h1>
 """
@@ -38,12 +38,6 @@ tr:target { outline: 2px solid #c26a00 }
 
 def page_head(title: str) -> str:
     return _HEAD.replace("TITLE", title)
-
-
-def status(bead: Bead) -> str:
-    if not (bead.ancient_ids and bead.modern_ids):
-        return "unmatched"
-    return "doubtful" if bead.confidence is not None and bead.confidence < DOUBTFUL else "sure"
 
 
 def marked_sides(ancient: str, modern: str) -> list[str]:

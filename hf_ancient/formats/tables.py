@@ -4,7 +4,7 @@ import csv
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +35,7 @@ def read_table(path: Path, wanted: Sequence[tuple[str, str]], encoding: str) -> 
                 f"put quotes round cells that contain {separator!r}"
             )
         if [field_key(cell) for cell in row[: len(header)]] != header:
-            yield dict(zip(header, row, strict=False))
+            yield dict(zip_longest(header, row[: len(header)], fillvalue=""))
 
 
 def _quotes_its_cells(path: Path, encoding: str, skipped: int, width: int) -> bool:

@@ -1,9 +1,10 @@
 """Excel workbooks."""
 
+import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import groupby, islice
+from itertools import groupby, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,9 @@ from .stored import opening
 from .tables import HEADER_SEARCH_LINES, column_names, field_key, no_header_error
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+_MOST_ROWS, _LONGEST_CELL = 1_048_576, 32_767
+# What XML can't hold is written as _x0001_, and so is the start of any text that looks like that.
+_TO_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def _cell_text(value: Any) -> str:
@@ -49,8 +53,39 @@ def read_workbook(path: Path, wanted: Sequence[tuple[str, str]]) -> Iterator[dic
                 if wanted[0][0].isdecimal():
                     yield dict(zip(header, cells, strict=True))
                 body = (cells for *_, cells in rows if list(map(field_key, cells)) != header)
-                yield from (dict(zip(header, cells, strict=False)) for cells in body)
+                yield from (dict(zip_longest(header, cells[: len(header)], fillvalue="")) for cells in body)
     if not first:
         raise InputError(f"{path}: the workbook is empty; give one with text in it")
     if not has_header:
         raise no_header_error(path, wanted, first)
+
+
+def write_workbook(path: Path, widths: dict[str, int], rows: Iterable[Sequence[Any]]) -> None:
+    """`widths` has the header. A column of width 0 is hidden. No text becomes a formula, a number or a date."""
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment
+    from openpyxl.utils import get_column_letter
+
+    table = [[_escaped(value) if isinstance(value, str) else value for value in row] for row in (list(widths), *rows)]
+    longest = max(len(value.encode("utf-16-le")) // 2 for row in table for value in row if isinstance(value, str))
+    if len(table) > _MOST_ROWS or longest > _LONGEST_CELL:
+        raise InputError(
+            f"a workbook holds {_MOST_ROWS:,} rows, and {_LONGEST_CELL:,} characters in a cell; choose another format"
+        )
+    book = openpyxl.Workbook(write_only=True)
+    sheet, wrapped = book.create_sheet("alignment"), Alignment(wrap_text=True, vertical="top")
+    sheet.freeze_panes = "A2"
+    for number, width in enumerate(widths.values(), 1):
+        column = sheet.column_dimensions[get_column_letter(number)]
+        column.width, column.hidden = width or 12, not width
+    for row in table:
+        cells = [WriteOnlyCell(sheet, value) for value in row]
+        for cell in (cell for cell in cells if isinstance(cell.value, str)):
+            cell.data_type, cell.number_format, cell.alignment = "s", "@", wrapped
+        sheet.append(cells)
+    book.save(path)
+
+
+def _escaped(text: str) -> str:
+    return _TO_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)

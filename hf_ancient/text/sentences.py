@@ -84,6 +84,12 @@ def _wrapping_breaks(text: str) -> list[tuple[int, int]]:
     return [breaks[index] for index in wrapped_lines(_BREAK.split(text))]
 
 
+def every_clause_bound(text: str) -> list[int]:
+    """Like `sentence_bounds`, for clauses."""
+    ends = (end.end() for end in _CLAUSE_END.finditer(text) if end.start())
+    return sorted({*sentence_bounds(text), *ends})
+
+
 def clause_bounds(text: str, limit: int) -> list[int]:
     """Like `sentence_bounds`, for even pieces of at most `limit` characters that end at clauses if they can."""
     bounds = [0]

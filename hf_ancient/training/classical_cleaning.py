@@ -85,6 +85,9 @@ def clean_chapter(chapter: Sequence[Pair], faults: Sequence[str | None], mended:
     terms = [tracker.read(ancient) for ancient, _ in pairs]
     people = _people([(pair[0], modern or "") for pair, modern in zip(pairs, whole, strict=True)], terms, tracker)
     for pair, (ancient, damaged), modern, chances, fault in zip(chapter, pairs, whole, terms, faults, strict=True):
+        if pair.reviewed and ancient and damaged and not fault:
+            yield pair._replace(source=ancient, target=damaged, terms=tuple(chances))
+            continue
         if fault or modern is None:
             yield fault or "a rare character is lost and can't be put back"
             continue

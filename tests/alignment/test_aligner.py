@@ -11,7 +11,6 @@ import hf_ancient
 from hf_ancient.alignment.aligner import MAX_CHARACTERS, align_quietly
 from hf_ancient.alignment.anchors import cut_into_blocks
 from hf_ancient.alignment.band import band_round_anchors
-from hf_ancient.alignment.editing import merge_with_next, unpair
 from hf_ancient.alignment.interleaved import align_interleaved
 from hf_ancient.alignment.side import build_side
 from hf_ancient.text.punctuation import strip_marks
@@ -175,7 +174,34 @@ def test_interleaved_spans_tile_the_one_file(text):
     assert "".join(part for _, part in parts) == text
 
 
-def test_corrections_lose_nothing():
-    beads = unpair(merge_with_next(hf_ancient.align(ANCIENT, MODERN), 0), 2)
-    assert_tiles(beads, ANCIENT, MODERN)
-    assert paired(beads) == [(PAIRS[0][0] + PAIRS[1][0], PAIRS[0][1] + PAIRS[1][1]), PAIRS[2], *PAIRS[4:]]
+def test_a_quoted_line_is_not_its_own_translation():
+    line, translation = "白日依山尽，黄河入海流。", "夕阳靠着山落下，黄河向着大海奔流。"
+    assert paired(hf_ancient.align(line, f"{line}\n{translation}")) == [(line, translation)]
+    assert paired(hf_ancient.align(ANCIENT, "".join(map("".join, PAIRS)))) == PAIRS
+
+
+@pytest.mark.filterwarnings("ignore:the texts seem unrelated")
+def test_verse_without_shared_words_is_paired_with_low_confidence():
+    first, second = (
+        "我在水边把玩着卵石。为了赏景，又围着庙宇转了一圈。",
+        "耳畔不断传来婉转的啼鸣。到哪里都听得见叮咚的流水。",
+    )
+    beads = hf_ancient.align("弄石临溪坐，寻花绕寺行。时时闻鸟语，处处是泉声。", first + second)
+    assert [bead.modern for bead in beads] == [first, second]
+    assert all(bead.ancient and bead.confidence < 0.8 for bead in beads)
+
+
+@pytest.mark.parametrize("method", ["default", "lcs"])
+@pytest.mark.parametrize(
+    ("ancient", "modern", "word"),
+    [(ANCIENT, ANCIENT, "same"), (MODERN, MODERN, "same"), (MODERN, ANCIENT, "swapped"), (*PAIRS[5][::-1], "swapped")],
+)
+def test_the_same_text_twice_and_swapped_sides_get_a_warning(ancient, modern, word, method):
+    with pytest.warns(UserWarning, match=word):
+        hf_ancient.align(ancient, modern, method)
+
+
+def test_interleaved_classical_paragraphs_that_share_a_phrase_stay_unmatched():
+    first, second = "项王军壁垓下，兵少食尽。", "项王军壁垓下，夜闻汉军四面皆楚歌，乃大惊。"
+    text = "\n".join([*PAIRS[0], first, second, *PAIRS[2]])
+    assert paired(align_interleaved(text)) == [PAIRS[0], PAIRS[2]]

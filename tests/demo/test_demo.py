@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from hf_ancient.demo.limits import MAX_ALIGNED, MAX_TRANSLATED
 from hf_ancient.formats.exports import EXPORT_SUFFIXES
-from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, running, write_pairs
+from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, invented_passage, running, write_pairs
 
 HOSTILE = '<img src=x onerror="document.title=1">'
 expect.set_options(timeout=60_000)
@@ -102,32 +102,92 @@ def test_the_text_outlives_a_lost_connection(page):
     expect(page.locator("#text textarea")).to_have_value(ANCIENT)
 
 
-def test_aligning_and_correcting_in_a_browser(page, tmp_path):
+def align(page, ancient, modern):
     page.get_by_role("tab", name="Align").click()
-    (tmp_path / "modern.txt").write_text(MODERN, encoding="utf-8")
-    page.fill("#ancient textarea", ANCIENT + HOSTILE + "鸡犬相闻，老死不相往来。")
-    with page.expect_file_chooser() as chooser:
-        page.click("#upload-modern")
-    chooser.value.set_files(tmp_path / "modern.txt")
-    expect(page.locator("#modern textarea")).to_have_value(MODERN)
-    page.click("#align")
-    rows = page.locator("#alignment tr")
-    expect(rows).to_have_count(10)
-    expect(rows.nth(1)).to_contain_text(HOSTILE)
-    page.click("#merge")
-    expect(rows).to_have_count(9)
-    page.fill("#row input", "2")
-    page.click("#unpair")
-    expect(rows).to_have_count(10)
+    page.fill("#ancient textarea", ancient)
+    page.fill("#modern textarea", modern)
+    page.click("button#align")
+
+
+def press(page, key, place):
+    page.keyboard.press(key)
+    expect(page.locator("#alignment .place")).to_have_text(place)
+
+
+def export(page, suffix):
+    page.get_by_label(suffix).check()
     page.click("#export")
+    expect(page.locator("#download a")).to_have_attribute("download", f"alignment{suffix}")
     with page.expect_download() as download:
         page.locator("#download a").click()
-    beads = [json.loads(line) for line in download.value.path().read_bytes().splitlines()]
-    assert [(bead["ancient_ids"], bead["modern_ids"]) for bead in beads[:3]] == [
-        ([0, 1], [0, 1]),
-        ([2], []),
-        ([], [2]),
-    ]
+    return download.value
+
+
+def test_reviewing_from_the_keyboard(page, tmp_path):
+    page.get_by_role("tab", name="Align").click()
+    (tmp_path / "modern.html").write_text(f"<p>{MODERN}</p>", encoding="utf-8")
+    with page.expect_file_chooser() as chooser:
+        page.click("#upload-modern")
+    chooser.value.set_files(tmp_path / "modern.html")
+    expect(page.locator("#modern textarea")).to_have_value(MODERN + "\n")
+    align(page, ANCIENT + HOSTILE + "鸡犬相闻，老死不相往来。", MODERN)
+    current = page.locator("#alignment .current")
+    expect(current).to_contain_text(HOSTILE)
+    press(page, "PageUp", "2 / 9")
+    press(page, "m", "2 / 8")
+    expect(current).to_contain_text(PAIRS[1][1] + PAIRS[2][1])
+    press(page, "s", "2 / 9")
+    press(page, "x", "2 / 10")
+    press(page, "u", "2 / 9")
+    page.keyboard.press("4")
+    expect(page.locator("#alignment tr.reviewed").last).to_contain_text(PAIRS[1][1] + PAIRS[2][1])
+    press(page, "n", "9 / 9")
+
+    export(page, ".tmx")
+    expect(page.locator("#download")).to_contain_text("2 unmatched rows")
+    export(page, ".xlsx").save_as(tmp_path / "review.xlsx")
+    other = page.context.browser.new_page()
+    other.goto(page.url)
+    other.get_by_role("tab", name="Align").click()
+    other.fill("#row input", "1")
+    other.press("#row input", "Enter")
+    expect(other.get_by_text("Align first")).to_be_visible()
+    with other.expect_file_chooser() as chooser:
+        other.click("#open")
+    chooser.value.set_files(tmp_path / "review.xlsx")
+    expect(other.locator("#alignment .legend")).to_contain_text("2 reviewed", use_inner_text=True)
+
+
+def test_edits_outlive_a_reload_another_alignment_and_the_server(page):
+    ancient, modern = invented_passage(400)
+    align(page, ancient, modern)
+    expect(page.locator("#alignment .place")).to_contain_text("/ 400")
+    page.fill("#row input", "399")
+    page.press("#row input", "Enter")
+    page.wait_for_function("document.activeElement.tagName != 'INPUT'")
+    press(page, "m", "399 / 399")
+    align(page, ANCIENT, MODERN)
+    expect(page.locator("#alignment .place")).to_contain_text("/ 8")
+    align(page, ancient, modern)
+    expect(page.locator("#alignment .place")).to_have_text("399 / 399")
+    with running("-m", "hf_ancient", "demo") as restarted:
+        page.unroute_all()
+        page.route(lambda url: not url.startswith(restarted), lambda route: route.abort())
+        page.goto(restarted)
+        page.get_by_role("tab", name="Align").click()
+        expect(page.locator("#alignment .place")).to_have_text("399 / 399")
+        press(page, "u", "399 / 400")
+
+
+def test_programs_merge_and_unpair_by_row(address):
+    client = Client(address, verbose=False)
+    client.predict(ancient=ANCIENT, modern=MODERN, doubtful_first=True, api_name="/align")
+    client.predict(row=1, doubtful_first=True, api_name="/merge")
+    table, download = client.predict(2, True, api_name="/unpair")
+    assert "<table" in table and download is None
+    with open(client.predict(".jsonl", api_name="/export")["value"], encoding="utf-8") as export:
+        beads = [(bead["ancient_ids"], bead["modern_ids"]) for bead in map(json.loads, export)]
+    assert beads[:3] == [([0, 1], [0, 1]), ([2], []), ([], [2])]
 
 
 def test_punctuating_in_a_browser(page):
@@ -152,7 +212,7 @@ def test_every_format_downloads(address):
 def test_limits_hold_for_api_calls(address, tmp_path):
     client = Client(address, verbose=False)
     (tmp_path / "long.txt").write_text("a" * (MAX_ALIGNED + 1))
-    (tmp_path / "huge.txt").write_text("a" * 4_000_000)
+    (tmp_path / "huge.txt").write_text("a" * 32_000_000)
     for name, arguments in {
         "/translate": ("王" * (MAX_TRANSLATED + 1), "zh", ""),
         "/punctuate": ("王" * (MAX_TRANSLATED + 1),),
