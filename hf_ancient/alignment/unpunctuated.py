@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 from itertools import pairwise
+from math import log
+from operator import add
 
 import numpy as np
 from rapidfuzz.distance import LCSseq
@@ -11,6 +13,7 @@ from ..text.sentences import clause_bounds
 from .anchors import cut_into_blocks
 from .layout import Layout
 from .side import BREAK, Side, build_side, comparison_codes
+from .verse import word_evidence
 
 # A shorter run stays whole, and pairs with as many sentences as it needs.
 _LONGEST_BARE_RUN = 40
@@ -20,8 +23,9 @@ _FINAL_PARTICLES, _OPENING_WORDS = (
     set(map(chr, comparison_codes(words))) for words in ("也矣焉乎耳欤之", "故夫今乃于是若且然及初既后子")
 )
 _STRETCH = 24
-# In characters, then in nats against the model's odds.
-_REACH, _DRIFT, _PASSING = 6, 0.4, 4.5
+_REACH = 8
+# In nats, against the model's odds. Tuned on half of the development alignments.
+_SHARED, _BIGRAM, _RENDERED, _SAME_START, _UNEVEN = 4.0, 1.0, 2.0, 2.0, 5.0
 
 # For a text of bare characters: the log odds that a sentence ends at each offset, from 0 to its length.
 Breaks = Callable[[str], np.ndarray]
@@ -80,14 +84,16 @@ def _project(bare: Layout, guide: Layout, breaks: Breaks | None = None) -> Layou
         block = sentences.part(left, right)
         start = int(offsets[top])
         text = stretches.part(top, bottom).text()
-        found_here = _matching_cuts(text, block, None if odds is None else odds[start : start + len(text) + 1])
+        found_here = _matching_cuts(text, block)
+        if odds is not None:
+            found_here = _refined(found_here, text, block, odds[start : start + len(text) + 1])
         cuts += [start + cut for cut in found_here]
     found = positions[[cut for cut in cuts if 0 < cut < len(positions)]]
     in_bare_run = np.searchsorted(np.ravel(_bare_runs(bare)), found, side="right") % 2 == 1
     return bare.cut(found[in_bare_run].tolist())
 
 
-def _matching_cuts(text: str, guide: Side, odds: np.ndarray | None) -> list[int]:
+def _matching_cuts(text: str, guide: Side) -> list[int]:
     """For each sentence end of `guide`, the place in `text` between the same shared characters."""
     blocks = LCSseq.opcodes(text, guide.text()).as_matching_blocks()
     here = [-1, *(block.a + step for block in blocks for step in range(block.size)), len(text)]
@@ -99,15 +105,34 @@ def _matching_cuts(text: str, guide: Side, odds: np.ndarray | None) -> list[int]
         # Share out the unmatched characters as the guide's are, unless a particle shows the sentence's end.
         share = (end - there[after - 1] - 0.5) / (there[after] - there[after - 1])
         ideal = first + share * (last - first)
-        if odds is not None:
-            # A shared character may be a chance one, so the cut may pass it, at a price.
-            near = np.arange(max(0, first - _REACH), min(len(text), last + _REACH) + 1)
-            passed = np.maximum(0, np.maximum(first - near, near - last))
-            cuts.append(int(near[np.argmax(odds[near] - _DRIFT * abs(near - ideal) - _PASSING * np.sqrt(passed))]))
-            continue
         places = range(max(first, int(ideal) - 3), min(last, int(ideal) + 4) + 1)
         cuts.append(min((abs(cut - ideal) - _boundary_signs(text, cut), cut) for cut in places)[1])
     return cuts
+
+
+def _refined(cuts: list[int], text: str, guide: Side, odds: np.ndarray) -> list[int]:
+    """Move each cut to where a sentence likely ends, and both its neighbours fit their translations."""
+    sentences, cuts = [guide.part(at, at + 1).text() for at in range(len(guide))], [0, *cuts]
+    for at, (before, after) in enumerate(pairwise(sentences), 1):
+        low, high = cuts[at - 1], cuts[at + 1]
+        near = range(max(low + 1, cuts[at] - _REACH), min(high, cuts[at] + _REACH + 1))
+        if high - low <= 2 * _LONGEST_SENTENCE:
+            scores = {cut: odds[cut] + _fit(text[low:cut], before, text[cut:high], after) for cut in near}
+            cuts[at] = max(scores, key=scores.__getitem__, default=cuts[at])
+    return cuts[1:]
+
+
+def _fit(first: str, first_guide: str, second: str, second_guide: str) -> float:
+    shared = LCSseq.similarity(first, first_guide) + LCSseq.similarity(second, second_guide)
+    unevenness = abs(log((len(first) + 2) / (len(first_guide) + 3) * (len(second_guide) + 3) / (len(second) + 2)))
+    _, bigrams, rendered = map(add, word_evidence(first, first_guide), word_evidence(second, second_guide))
+    return (
+        _BIGRAM * bigrams
+        + _RENDERED * rendered
+        + _SHARED * shared
+        + _SAME_START * (second[0] == second_guide[0])
+        - _UNEVEN * unevenness
+    )
 
 
 def _boundary_signs(text: str, cut: int) -> float:

@@ -57,7 +57,8 @@ def _renderings(character: str) -> frozenset[str]:
     return frozenset(map(chr, comparison_codes(usual))) - _PARTICLES
 
 
-def _evidence(ancient: str, modern: str) -> tuple[int, int, int]:
+def word_evidence(ancient: str, modern: str) -> tuple[int, int, int]:
+    """Characters shared in any order, bigrams shared, and characters that the lexicon finds rendered."""
     own, present = set(ancient) - {chr(BREAK)}, set(modern)
     bigrams = sum(
         ancient[at : at + 2] in modern for at in range(len(ancient) - 1) if chr(BREAK) not in ancient[at : at + 2]
@@ -71,7 +72,7 @@ class VerseScorer(PairScorer):
 
     def features(self, top: np.ndarray, bottom: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         texts = stretches(self.texts[0], self.ancient, top, bottom), stretches(self.texts[1], self.modern, left, right)
-        evidence = np.array(list(map(_evidence, *texts))).reshape(-1, 3).T
+        evidence = np.array(list(map(word_evidence, *texts))).reshape(-1, 3).T
         clauses = [np.array([text.count(chr(BREAK)) for text in side]) for side in texts]
         # Line ends say nothing in a translation that has one after every sentence, or none.
         ends = self.modern.line_ends

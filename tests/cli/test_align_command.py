@@ -74,3 +74,10 @@ def test_a_closed_pipe_is_no_error_and_torch_never_loads(texts):
         and b"torch" not in imports.replace(b"scipy._", b"").split()
         and b"transformers" not in imports
     )
+
+
+def test_the_model_cuts_an_unpunctuated_original(command, tmp_path):
+    (tmp_path / "a.txt").write_text("".join(filter(str.isalnum, ANCIENT)), encoding="utf-8")
+    (tmp_path / "m.txt").write_text(MODERN, encoding="utf-8")
+    beads = map(json.loads, command("align", tmp_path / "a.txt", tmp_path / "m.txt").out.splitlines())
+    assert [bead["ancient"] for bead in beads] == ["".join(filter(str.isalnum, ancient)) for ancient, _ in PAIRS]
