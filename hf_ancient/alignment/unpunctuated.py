@@ -37,7 +37,9 @@ def cut_long_runs(ancient: Layout, modern: Layout, breaks: Breaks | None = None)
         modern = _project(modern, ancient)
     elif _bare_length(ancient):
         modern = chop(modern, _LONGEST_SENTENCE)
-        ancient = _project(ancient, modern, breaks)
+        # The model reads the whole text, which a few long lists in it don't repay.
+        is_bare = _bare_length(ancient) > 0.3 * len(ancient.text)
+        ancient = _project(ancient, modern, breaks if is_bare else None)
     return chop(ancient, _LONGEST_SENTENCE), chop(modern, _LONGEST_SENTENCE)
 
 

@@ -205,3 +205,10 @@ def test_interleaved_classical_paragraphs_that_share_a_phrase_stay_unmatched():
     first, second = "项王军壁垓下，兵少食尽。", "项王军壁垓下，夜闻汉军四面皆楚歌，乃大惊。"
     text = "\n".join([*PAIRS[0], first, second, *PAIRS[2]])
     assert paired(align_interleaved(text)) == [PAIRS[0], PAIRS[2]]
+
+
+def test_one_long_list_in_a_punctuated_text_needs_no_model():
+    ancient, modern = invented_passage(30)
+    names = "".join(filter(str.isalnum, invented_passage(4, seed=1)[0])) + "。"
+    beads = align_quietly(ancient + names, modern + names, breaks=lambda text: pytest.fail("the model was asked"))
+    assert paired(beads)[-1] == (names, names)
