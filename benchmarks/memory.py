@@ -16,6 +16,7 @@ from hf_ancient.library.keys import key_of
 from hf_ancient.library.memory import Memory
 from hf_ancient.text.languages import ANCIENT, MODERN
 from hf_ancient.text.output_script import write_in_script
+from hf_ancient.text.sentences import split_sentences
 
 from .common import argument_parser, print_table, run_command, sentence_pairs
 
@@ -36,9 +37,9 @@ def share_from_memory(texts: list[str], memory: Memory) -> list[float]:
     sentences = found_sentences = letters = found_letters = 0
     for text in texts:
         covered, end = {at for match in memory.find(text) for at in range(match.start, match.end)}, 0
-        for sentence in hf_ancient.split_sentences(text):
-            end = text.index(sentence, end) + len(sentence)
-            is_found = [at in covered for at in range(end - len(sentence), end) if key_of(text[at])]
+        for sentence in split_sentences(text):
+            start, end = end, end + len(sentence.text)
+            is_found = [at in covered for at in range(start, end) if key_of(text[at])]
             sentences, found_sentences = sentences + 1, found_sentences + all(is_found)
             letters, found_letters = letters + len(is_found), found_letters + sum(is_found)
     return [sentences, 100 * found_sentences / sentences, 100 * found_letters / letters]
@@ -53,6 +54,7 @@ def main() -> None:
         passages = arguments.data / "classical" / "passages"
         aligning = run_command("corpus", *sorted(passages.glob("*.jsonl*")), "-o", Path(folder, "corpus"))
         indexing = run_command("lookup", "薨", "--memory", arguments.corpus)
+    del os.environ["HF_ASSETS_CACHE"]
     print_table(["", "Seconds", "Peak MB"], [["Aligning", *aligning], ["Indexing", *indexing]])
 
     memory, editions = Memory(arguments.corpus), other_editions(arguments.corpus)

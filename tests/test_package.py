@@ -107,8 +107,9 @@ def test_the_manuals_examples_run_and_print_what_it_says(command, page, tmp_path
         if language == "python":
             capsys.readouterr()
             exec(block, names)
-            printed = capsys.readouterr().out
-            assert [line for line in re.findall("^# → (.*)", block, re.MULTILINE) if line not in printed] == []
+            printed = [line.rstrip() for line in capsys.readouterr().out.splitlines()]
+            shown = re.findall("^# → (.*)", block, re.MULTILINE)
+            assert printed == shown or not shown
             continue
         for line, shown in re.findall(r"^\$ hf-ancient (.*)\n((?:[^$].*\n)*)", block.replace("\\\n", ""), re.MULTILINE):
             result = command(*shlex.split(line))

@@ -1,0 +1,37 @@
+"""What the shipped weights have learnt about names, and that they own up to what they haven't."""
+
+import pytest
+
+from hf_ancient import translate, translate_document
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("李勣破之。", "李勣"),
+        ("杨愔为尚书令。", "杨愔"),
+        ("崔乾祐據潼關。", "崔乾祐"),
+        ("佛在舍衛國祇樹給孤獨園。", "祇樹"),
+    ],
+)
+def test_a_names_rare_character_is_kept(text, name):
+    assert name in translate(text)
+
+
+def test_no_ruler_or_place_is_made_up():
+    assert set(translate("王至。")) <= set("大国君王来到了达。")
+
+
+def test_a_given_name_gets_its_surname_from_earlier_in_the_text():
+    assert "王玄谟" in translate_document("遣宁朔将军王玄谟北伐。玄谟围滑台。")[1].translation
+    assert "王" not in translate("玄谟围滑台。")
+
+
+def test_a_couplet_is_translated_or_flagged():
+    (couplet,) = translate_document("风急天高猿啸哀，渚清沙白鸟飞回。")
+    assert len(couplet.translation) > 1.3 * len(couplet.source) or "doubtful" in couplet.flags
+
+
+def test_a_word_in_its_classical_sense_is_understood_or_flagged():
+    (saying,) = translate_document("学而时习之，不亦说乎？")
+    assert any(joy in saying.translation for joy in ("高兴", "愉快", "快乐", "喜悦")) or "doubtful" in saying.flags
