@@ -22,7 +22,7 @@ class Attention(NamedTuple):
 
 @torch.inference_mode()
 def attention(backend: Backend, source: str, translation: str, to: str | None) -> Attention | None:
-    """The pointer's attention over the start of a sentence. None for a model without one."""
+    """The model's attention over the start of a sentence. None for a model without any."""
     if not isinstance(backend, OwnBackend):
         return None
     model, tokenizer = backend.model, backend.tokenizer

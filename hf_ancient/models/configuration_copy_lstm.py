@@ -12,6 +12,8 @@ class CopyLstmConfig(TranslatorConfig):
         copying: Mix the pointer into the output (equation 9).
         local_attention: Attend round a predicted pivot (equation 8), not everywhere (equation 7).
         window: How far local attention reaches on either side. The paper gives no figure.
+        absolute_pivot: Predict the pivot as a place in the source, as Luong does, not as a step on from the last.
+        tied_output: Score the output with the embeddings, which helps a model without a pointer to copy.
     """
 
     model_type = "copy-lstm"
@@ -21,6 +23,8 @@ class CopyLstmConfig(TranslatorConfig):
     copying: bool = True
     local_attention: bool = True
     window: int = 10
+    absolute_pivot: bool = False
+    tied_output: bool = True
     dropout: float | int = 0.0
 
     def validate_window(self) -> None:

@@ -1,4 +1,4 @@
-"""A character-level LSTM encoder and decoder, with no attention and no pointer."""
+"""A character-level LSTM encoder and decoder, with no pointer. Its paper's has no attention either."""
 
 import math
 from itertools import pairwise
@@ -53,25 +53,56 @@ class Lstm(GradientCheckpointingLayer, nn.LSTM):
         nn.LSTM.__init__(self, width, config.hidden_size, config.num_layers, batch_first=True)
 
 
+def _read_padded(lstm: Lstm, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
+    """The outputs, and the state at each row's end: (2, layers, batch, hidden)."""
+    # Runs from one row's end to the next. On a CPU, a packed sequence's backward pass takes quadratic time.
+    ends = sorted({*lengths.tolist(), inputs.shape[1]} - {0})
+    sizes = [end - start for start, end in pairwise([0, *ends])]
+    state = inputs.new_zeros(2, lstm.num_layers, len(inputs), lstm.hidden_size)
+    outputs = []
+    for stretch, end in zip(inputs.split(sizes, 1), ends, strict=True):
+        output, after = lstm(stretch, tuple(state))
+        state = torch.where(lengths[:, None] >= end, torch.stack(after), state)
+        outputs.append(output)
+    return torch.cat(outputs, 1), state
+
+
+def _reverse_rows(vectors: Tensor, lengths: Tensor) -> Tensor:
+    """Padding stays at the end."""
+    order = (lengths[:, None] - 1 - torch.arange(vectors.shape[1], device=vectors.device)) % vectors.shape[1]
+    return vectors.gather(1, order[..., None].expand_as(vectors))
+
+
 class CharLstmEncoder(SourceEncoder):
     def __init__(self, config: CharLstmConfig) -> None:
         super().__init__()
         self.embedding = Alphabet(config, config.source_alphabet)
         self.lstm = Lstm(self.embedding.width, config)
+        self.backward_lstm = Lstm(self.embedding.width, config) if config.bidirectional else None
 
     def encode(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        # Runs from one row's end to the next. On a CPU, a packed sequence's backward pass takes quadratic time.
-        inputs = self.embedding(ids, next(self.parameters()).dtype)
-        lengths = mask.sum(1)
-        ends = sorted({*lengths.tolist(), ids.shape[1]} - {0})
-        sizes = [end - start for start, end in pairwise([0, *ends])]
-        state = inputs.new_zeros(2, self.lstm.num_layers, len(ids), self.lstm.hidden_size)
-        outputs = []
-        for stretch, end in zip(inputs.split(sizes, 1), ends, strict=True):
-            output, after = self.lstm(stretch, tuple(state))
-            state = torch.where(lengths[:, None] >= end, torch.stack(after), state)
-            outputs.append(output)
-        return torch.cat(outputs, 1) * mask[..., None], state.permute(2, 0, 1, 3)
+        inputs, lengths = self.embedding(ids, next(self.parameters()).dtype), mask.sum(1)
+        outputs, state = _read_padded(self.lstm, inputs, lengths)
+        if self.backward_lstm is not None:
+            backwards, first_state = _read_padded(self.backward_lstm, _reverse_rows(inputs, lengths), lengths)
+            outputs, state = torch.cat([outputs, _reverse_rows(backwards, lengths)], -1), (state + first_state) / 2
+        return outputs * mask[..., None], state.permute(2, 0, 1, 3)
+
+
+class GlobalAttention(nn.Module):
+    """Luong's, without feeding it back: the LSTM can then run over a whole target at once."""
+
+    def __init__(self, config: CharLstmConfig) -> None:
+        super().__init__()
+        size, source_size = config.hidden_size, config.hidden_size * (1 + config.bidirectional)
+        self.query = nn.Linear(size, source_size, bias=False)
+        self.combine = nn.Linear(size + source_size, size)
+
+    def forward(self, states: Tensor, encoded: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        """The states with their contexts mixed in, and the weights: (batch, target_len, source_len)."""
+        weights = (self.query(states) @ encoded.mT).float().masked_fill(~mask[:, None], -torch.inf).softmax(-1)
+        contexts = weights.to(encoded.dtype) @ encoded
+        return torch.tanh(self.combine(torch.cat([states, contexts], -1))), weights
 
 
 class CharLstmForConditionalGeneration(TranslatorModel):
@@ -83,6 +114,7 @@ class CharLstmForConditionalGeneration(TranslatorModel):
         self.encoder = CharLstmEncoder(config)
         self.alphabet = Alphabet(config, config.target_alphabet)
         self.lstm = Lstm(self.alphabet.width, config)
+        self.attention = GlobalAttention(config) if config.global_attention else None
         self.dense = nn.Linear(config.hidden_size, self.alphabet.size - 1)
         self.post_init()
 
@@ -105,5 +137,8 @@ class CharLstmForConditionalGeneration(TranslatorModel):
         start = tuple(state.permute(1, 2, 0, 3).contiguous())
         outputs, end = self.lstm(self.alphabet(ids, self.dense.weight.dtype), start)
         cache.per_beam["state"] = torch.stack(end).permute(2, 0, 1, 3)
+        weights = None
+        if self.attention is not None:
+            outputs, weights = self.attention(outputs, source.last_hidden_state, source.source_mask)
         scores = F.pad(self.dense(outputs).log_softmax(-1), (0, 1), value=IMPOSSIBLE)
-        return Prediction(scores[..., self.alphabet.slots])
+        return Prediction(scores[..., self.alphabet.slots], weights)

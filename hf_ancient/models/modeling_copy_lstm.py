@@ -37,7 +37,7 @@ class AdditiveAttention(GradientCheckpointingLayer):
     def __init__(self, config: CopyLstmConfig) -> None:
         super().__init__()
         size = config.hidden_size
-        self.window = config.window
+        self.window, self.absolute_pivot = config.window, config.absolute_pivot
         self.query = nn.Linear(size, size, bias=False)
         self.key = nn.Linear(2 * size, size)
         self.score = nn.Linear(size, 1, bias=False)
@@ -50,11 +50,14 @@ class AdditiveAttention(GradientCheckpointingLayer):
         scores = self.score(torch.tanh(keys + self.query(state)[:, None])).squeeze(-1).float()
         if self.pivot is None:
             return scores.masked_fill(~mask, -torch.inf).softmax(-1)
-        # The paper leaves the pivot and the mask open. The mask is Luong's, a Gaussian inside a window. The
-        # pivot is a predicted step on from the last focus, which is far easier to learn than a place.
+        # The paper leaves the pivot and the mask open. The mask is Luong's, a Gaussian inside a window.
         positions = torch.arange(mask.shape[1], device=mask.device)
-        focus = (previous * positions).sum(1, keepdim=True) / previous.sum(1, keepdim=True).clamp(min=FLOOR)
-        pivot = torch.minimum(focus + 2 * self.pivot(state).float().sigmoid(), mask.sum(1, keepdim=True) - 1)
+        share, last = self.pivot(state).float().sigmoid(), mask.sum(1, keepdim=True) - 1
+        if self.absolute_pivot:
+            pivot = share * last
+        else:
+            focus = (previous * positions).sum(1, keepdim=True) / previous.sum(1, keepdim=True).clamp(min=FLOOR)
+            pivot = torch.minimum(focus + 2 * share, last)
         distance = positions - pivot
         weights = scores.masked_fill(~mask | (distance.abs() > self.window), -torch.inf).softmax(-1)
         return weights * torch.exp(-2 * (distance / self.window) ** 2)
@@ -73,6 +76,7 @@ class CopyLstmForConditionalGeneration(TranslatorModel):
         self.cell = nn.LSTMCell(config.embedding_size + 2 * size, size)
         self.readout = nn.Linear(3 * size, config.embedding_size)
         self.dropout = nn.Dropout(config.dropout)
+        self.output_table = None if config.tied_output else nn.Embedding(config.vocab_size, config.embedding_size)
         self.generator_bias = nn.Parameter(torch.zeros(config.vocab_size))
         self.pointer = PointerHead(size, 2 * size) if config.copying else None
         if config.punctuation_marks:
@@ -83,6 +87,9 @@ class CopyLstmForConditionalGeneration(TranslatorModel):
         self.encoder.embedding = table
         added = table.num_embeddings - len(self.generator_bias)
         self.generator_bias = nn.Parameter(nn.functional.pad(self.generator_bias.detach(), (0, added)))
+        if self.output_table is not None:
+            rows = nn.functional.pad(self.output_table.weight.detach(), (0, 0, 0, added))
+            self.output_table = nn.Embedding.from_pretrained(rows, freeze=False)
 
     def decode(self, ids: Tensor, source: Any, cache: DecoderCache) -> Prediction:
         encoded = source.last_hidden_state
@@ -111,7 +118,8 @@ class CopyLstmForConditionalGeneration(TranslatorModel):
         # The Gaussian takes mass away, and the pointer needs a distribution.
         attention = attention / attention.sum(-1, keepdim=True).clamp(min=FLOOR)
         readout = self.dropout(self.readout(torch.cat([states, contexts], -1)))
-        scores = nn.functional.linear(readout, self.encoder.embedding.weight, self.generator_bias)
+        table = self.encoder.embedding if self.output_table is None else self.output_table
+        scores = nn.functional.linear(readout, table.weight, self.generator_bias)
         if self.pointer is None:
             return Prediction(scores, attention)
         return self.pointer(scores, attention, states, contexts)

@@ -27,6 +27,8 @@ VARIANTS = {
     "lstm": ("copy-lstm", {}),
     "global": ("copy-lstm", {"local_attention": False}),
     "plain": ("copy-lstm", {"local_attention": False, "copying": False}),
+    "untied": ("copy-lstm", {"absolute_pivot": True, "tied_output": False}),
+    "attentive": ("char-lstm", {"global_attention": True, "bidirectional": True, "num_layers": 2}),
     "one-hot": ("char-lstm", {"source_alphabet": list(range(1, 50)), "target_alphabet": [1, *range(20, 90)]}),
     "deep": ("char-lstm", {"num_layers": 2, "embedding_size": 8}),
 }
@@ -205,3 +207,29 @@ def test_the_char_lstm_encoder_matches_a_packed_sequence_and_its_gradients(token
     torch.testing.assert_close((found.last_hidden_state, found.final_state), (states, final))
     weights = list(encoder.parameters())
     torch.testing.assert_close(*(torch.autograd.grad(end.sum(), weights) for end in (found.final_state, final)))
+
+
+def test_only_a_bidirectional_encoder_knows_the_end_at_the_start(tokenizer):
+    ids = torch.tensor([[10, 11, 12, 1], [10, 11, 13, 1]])
+    for bidirectional in (False, True):
+        states = build(tokenizer, "char-lstm", bidirectional=bidirectional).encoder(ids).last_hidden_state
+        assert torch.allclose(states[0, 0], states[1, 0]) != bidirectional
+
+
+def test_an_absolute_pivot_can_start_at_the_sources_end(tokenizer):
+    inputs = tokenizer([ANCIENT[:40]], text_target=["王"], return_tensors="pt")
+    for absolute in (False, True):
+        model = build(tokenizer, "copy-lstm", absolute_pivot=absolute)
+        model.attention.pivot[-1].bias.data.fill_(20)
+        (weights,) = model(**inputs, output_attentions=True).cross_attentions
+        assert (weights[0, 0, 0, -1] > 0) == absolute
+
+
+@pytest.mark.parametrize("tied", [True, False])
+def test_only_a_tied_output_trains_the_embeddings_of_unseen_characters(tokenizer, tied):
+    model = build(tokenizer, "copy-lstm", tied_output=tied)
+    model.resize_token_embeddings(len(tokenizer) + 2)
+    output = model(**tokenizer(["陈"], text_target=["吴"], return_tensors="pt"))
+    output.loss.backward()
+    assert output.logits.shape[-1] == len(tokenizer) + 2
+    assert model.get_input_embeddings().weight.grad[-1].any() == tied
