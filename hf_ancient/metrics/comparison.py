@@ -62,6 +62,8 @@ def compare(pairs: Sequence[Pair], systems: Sequence[System], by: str | None = N
     if len(systems) > 1:
         _, tested = PairedTest(list(systems), {"BLEU": bleu}, [references], test_type="bs", n_samples=1000)()
         for row, result in zip(rows[1:], tested["BLEU"][1:], strict=False):
-            row["p_value"] = round(result.p_value, 4)  # type: ignore[union-attr, arg-type]
+            # sacreBLEU gives a system its smallest p-value against itself.
+            is_same = row["bleu"] == rows[0]["bleu"]
+            row["p_value"] = 1.0 if is_same else round(result.p_value, 4)  # type: ignore[union-attr, arg-type]
     sizes = {"groups": {group: len(members) for group, members in groups.items()}} if groups else {}
     return {"pairs": len(pairs), "systems": rows[:-1], "copy": rows[-1], "signatures": signatures, **sizes}

@@ -5,7 +5,9 @@ import pytest
 import sacrebleu
 
 from hf_ancient import metrics
+from hf_ancient.formats.pair import Pair
 from hf_ancient.metrics.character import sentence_score
+from hf_ancient.metrics.comparison import compare
 from tests.samples import PAIRS, ROOT, write_pairs, write_records
 
 SOURCES, REFERENCES = (list(side) for side in zip(*PAIRS, strict=True))
@@ -89,3 +91,9 @@ def test_a_prediction_may_have_several_references(metric, best):
     assert getattr(metrics, metric)().compute(predictions=predictions, references=references)["score"] == pytest.approx(
         best
     )
+
+
+def test_a_system_is_not_significantly_different_from_itself():
+    pairs = [Pair(*pair) for pair in PAIRS]
+    outputs = [pair.target[2:] for pair in pairs]
+    assert compare(pairs, [("one", outputs), ("other", outputs)])["systems"][1]["p_value"] == 1
