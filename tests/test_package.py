@@ -86,7 +86,7 @@ def test_installed_elsewhere_it_translates_and_aligns_offline(tmp_path, way):
     assert len(run(site / "bin/hf-ancient", "align", *texts).splitlines()) == 5
 
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 _EXAMPLE = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
