@@ -66,7 +66,7 @@ def test_an_empty_output_folder_keeps_its_mode(command, tmp_path):
     (tmp_path / "out").mkdir(0o700)
     assert command("corpus", write_pairs(tmp_path / "a.jsonl", PAIRS), "-o", tmp_path / "out").status == 0
     assert stat.S_IMODE((tmp_path / "out").stat().st_mode) == 0o700
-    assert sorted(entry.name for entry in (tmp_path / "out").iterdir()) == ["README.md", "data"]
+    assert sorted(entry.name for entry in (tmp_path / "out").iterdir()) == ["README.md", "data", "report.tsv"]
 
 
 @pytest.mark.parametrize("how", ["ctrl-c", "SIGTERM", "SIGKILL"])
