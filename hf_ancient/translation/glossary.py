@@ -89,7 +89,13 @@ def _is_whole(text: str, start: int, end: int) -> bool:
 def missed(piece: Piece, output: str) -> int:
     """A stand-in that the model dropped is a miss, as its place can only be guessed."""
     output = _plain(output.translate(str.maketrans(piece.hidden)))
-    return sum(_plain(rendering) not in output for rendering in piece.glossary.values())
+    renderings = sorted(map(_plain, piece.glossary.values()), key=len, reverse=True)
+    rest = re.sub("|".join(map(re.escape, renderings)), " ", output)
+    # So is a word that still stands beside its rendering. A lone character may be part of any modern word.
+    return sum(
+        _plain(rendering) not in output or (len(word) > 1 and has_han(word) and _plain(word) in rest)
+        for word, rendering in piece.glossary.items()
+    )
 
 
 def as_given(piece: Piece, output: str) -> str:

@@ -20,6 +20,7 @@ from hf_ancient.translation.glossary import Glossary
 def test_a_term_comes_out_as_given(source, word, rendering):
     (sentence,) = hf_ancient.translate_document(source, glossary={word: rendering})
     assert rendering in sentence.translation and "glossary" not in sentence.flags
+    assert word not in sentence.translation
     assert sentence.source == source
 
 
@@ -38,12 +39,13 @@ def test_a_miss_is_flagged(finnish_model):
     assert "glossary" in sentence.flags
 
 
-def test_a_stubborn_model_is_asked_twice_and_no_more(monkeypatch):
+@pytest.mark.parametrize("output", ["使者到了那里。", "使者皇帝驻地行在。"])
+def test_a_stubborn_model_is_asked_twice_and_no_more(monkeypatch, output):
     translator, asked = load_translator(), []
 
     def answer(segments, job):
         asked.extend(segments)
-        return [Hypothesis("使者到了那里。") for _ in segments]
+        return [Hypothesis(output) for _ in segments]
 
     monkeypatch.setattr(translator.backend, "translate", answer)
     (sentence,) = hf_ancient.translate_document("使者至行在。", glossary={"行在": "皇帝驻地"})
