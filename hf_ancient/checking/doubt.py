@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from .clauses import CLAUSE
 
 # Fitted by `python -m benchmarks.doubt --fit`, for the terms of `evidence`. They rest on the shipped weights.
-WEIGHTS = (3.92, 1.64, 2.79)
-THRESHOLD = 6.90
+WEIGHTS = (5.34, 1.39, 1.49)
+THRESHOLD = 7.14
 _SHORTEST_CLAUSE = 4
 _SHORTEST_UNCHANGED = 10
 # One rare character shouldn't outweigh a sentence.

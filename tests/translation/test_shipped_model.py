@@ -27,6 +27,11 @@ def test_a_given_name_gets_its_surname_from_earlier_in_the_text():
     assert "王" not in translate("玄谟围滑台。")
 
 
+def test_two_people_each_get_their_own_surname():
+    second = translate_document("张巡与许远守睢阳。城陷，巡被害，远被执。")[1].translation
+    assert "张巡" in second and "许远" in second
+
+
 def test_a_couplet_is_translated_or_flagged():
     (couplet,) = translate_document("风急天高猿啸哀，渚清沙白鸟飞回。")
     assert len(couplet.translation) > 1.3 * len(couplet.source) or "doubtful" in couplet.flags
