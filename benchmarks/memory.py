@@ -36,29 +36,17 @@ def share_from_memory(texts: list[str], memory: Memory) -> list[float]:
     """Of the sentences as the text itself has them, those that are wholly found; and of the letters."""
     sentences = found_sentences = letters = found_letters = 0
     for text in texts:
-        covered, end = {at for match in memory.find(text) for at in range(match.start, match.end)}, 0
+        covered = {at for match in memory.find(text) for at in range(match.start, match.end)}
         for sentence in split_sentences(text):
-            start, end = end, end + len(sentence.text)
-            is_found = [at in covered for at in range(start, end) if key_of(text[at])]
+            is_found = [at in covered for at in range(sentence.start, sentence.end) if key_of(text[at])]
             sentences, found_sentences = sentences + 1, found_sentences + all(is_found)
             letters, found_letters = letters + len(is_found), found_letters + sum(is_found)
     return [sentences, 100 * found_sentences / sentences, 100 * found_letters / letters]
 
 
-def main() -> None:
-    parser = argument_parser(__doc__)
-    parser.add_argument("corpus", type=Path)
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["HF_ASSETS_CACHE"] = folder
-        passages = arguments.data / "classical" / "passages"
-        aligning = run_command("corpus", *sorted(passages.glob("*.jsonl*")), "-o", Path(folder, "corpus"))
-        indexing = run_command("lookup", "薨", "--memory", arguments.corpus)
-    del os.environ["HF_ASSETS_CACHE"]
-    print_table(["", "Seconds", "Peak MB"], [["Aligning", *aligning], ["Indexing", *indexing]])
-
-    memory, editions = Memory(arguments.corpus), other_editions(arguments.corpus)
-    tests = [pair.source for pair in sentence_pairs(arguments.data, "test")]
+def report_finding(data: Path, corpus: Path) -> None:
+    memory, editions = Memory(corpus), other_editions(corpus)
+    tests = [pair.source for pair in sentence_pairs(data, "test")]
     found = share_from_memory(editions, memory)
     rows = [["Other editions", *found], ["Test", *share_from_memory(tests, memory)]]
     print_table(["Text", "Sentences", "Found, %", "Letters found, %"], rows)
@@ -70,6 +58,19 @@ def main() -> None:
     hf_ancient.translate(editions)
     seconds = [found_at - start, time.monotonic() - found_at]
     print_table(["Memory, ms a sentence", "Model"], [[1000 * each / found[0] for each in seconds]])
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("corpus", type=Path)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["HF_ASSETS_CACHE"] = folder
+        passages = arguments.data / "classical" / "passages"
+        aligning = run_command("corpus", *sorted(passages.glob("*.jsonl*")), "-o", Path(folder, "corpus"))
+        indexing = run_command("lookup", "薨", "--memory", arguments.corpus)
+        print_table(["", "Seconds", "Peak MB"], [["Aligning", *aligning], ["Indexing", *indexing]])
+        report_finding(arguments.data, arguments.corpus)
 
 
 if __name__ == "__main__":
