@@ -62,8 +62,8 @@ STYLE = """
 .review .unmatched { background: #8882 }
 .review .reviewed { background: #2fa84f26 }
 .review .commands { display: flex; flex-wrap: wrap; gap: .3rem }
-.review button { font-size: .8rem; padding: .2rem .45rem; border: 1px solid #8886; border-radius: .4rem }
-.review .commands button { margin: 0 !important }
+.review button { font-size: .8rem; padding: .2rem .45rem; border: 1px solid #8886; border-radius: .4rem;
+  margin: 0 !important }
 .review kbd { font: 600 .8rem monospace; opacity: .7; margin-right: .3rem; padding: 0; border: 0; background: none }
 @media (max-width: 40rem) { .pairs { font-size: .95rem !important } }
 """

@@ -55,7 +55,7 @@ class AdditiveAttention(GradientCheckpointingLayer):
         share, last = self.pivot(state).float().sigmoid(), mask.sum(1, keepdim=True) - 1
         if self.absolute_pivot:
             pivot = share * last
-        else:
+        else:  # A step on from the last focus is far easier to learn than a place.
             focus = (previous * positions).sum(1, keepdim=True) / previous.sum(1, keepdim=True).clamp(min=FLOOR)
             pivot = torch.minimum(focus + 2 * share, last)
         distance = positions - pivot
