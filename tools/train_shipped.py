@@ -27,7 +27,8 @@ RECIPE = {
     "cooldown": 0,
     "average_steps": 150,
     "punctuation_share": 0.16,
-    "terse_below": 1.4,
+    "terse_below": 1.5,
+    "terse_by_genre": {"treatises": 1.6, "tales": 1.7, "philosophy": 1.85, "verse": 2.15},
     "genre_weights": {"philosophy": 2, "tales": 1.5, "verse": 3},
 }
 # A GPU makes a hundred passes where a CPU makes one, and is idle on small batches.

@@ -108,12 +108,12 @@ class TranslationTask:
     def __call__(self, index: int, rng: random.Random) -> Batch:
         rows = self.table.take(self.rows[self.buckets.rows(index)]).to_pylist()
         examples = [Example(row["source"], row["target"], tuple(row["terms"].split())) for row in rows]
-        terse_below = self.recipe.terse_below
+        limits = [self.recipe.terse_by_genre.get(row["genre"], self.recipe.terse_below) for row in rows]
         # Judged without the restored surnames, or the real start token would stand for restoring them too.
         alone = list(map(withhold_terms, examples))
         starts = [
-            self.terse_id if terse_below and rng.random() < terse_chance(source, target, terse_below) else self.start_id
-            for source, target, _ in alone
+            self.terse_id if limit and rng.random() < terse_chance(source, target, limit) else self.start_id
+            for (source, target, _), limit in zip(alone, limits, strict=True)
         ]
         examples = examples if self.recipe.terms else alone
         if self.recipe.noise:

@@ -18,7 +18,7 @@ from ..text.terms import RENDERED_AS, TERM_END
 from .grounding import Ungrounded, ground
 
 # Raise it with any change to what cleaning makes of a pair: a run that is resumed then says so.
-CLEANING_VERSION = 2
+CLEANING_VERSION = 3
 VERSE = "verse"
 _DEBRIS = re.compile(f'["\r\n\u3000{TERM_END}{RENDERED_AS}]')
 _CLAUSE = re.compile("[^，。；：？！]+")

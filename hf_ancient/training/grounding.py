@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from functools import cache
 
 from ..dates.calendar import eras
-from ..text.modern_words import is_surname_at, word_starts
+from ..text.modern_words import is_ordinary_word, is_surname_at, word_starts
 from ..text.overlap import shared_positions
 from ..text.sentences import BRACKETED
 from ..text.surnames import COMMON, ONLY_SURNAMES, SURNAME, given_name
@@ -50,6 +50,7 @@ _PLACE = re.compile(
     "|(长安|洛阳|建康|邺城|开封|北京|南京|成都|晋阳|平城|江陵|咸阳|临安|匈奴|突厥|吐蕃|契丹|蒙古|回纥|鲜卑|柔然|日本|朝鲜"
     "|四川|陕西|浙江|福建|云南|贵州|广东|广西|山西|湖南|湖北|江西|江苏|安徽|甘肃)"
 )
+_CAPITAL, _SPEAKS_OF_CAPITAL = re.compile("京城|京师|京都|都城"), re.compile("[京都城阙国朝邑畿辇帝]")
 # A clause that opens with one of these has no subject, so a name before its translation is the translator's.
 _OPENERS = (
     "乃遂又及因既以即时后初寻俄迁拜除授转历累卒薨还至从为使令与召闻见有不无未皆复自每尝少性年曰言请遣率引入出进退"
@@ -158,6 +159,9 @@ def _ground_places(ancient: str, modern: str) -> str:
         name = place[place.lastindex or 0]
         if not any(character in ancient for character in name) and place.start() in word_starts(modern):
             raise Ungrounded("a place")
+    capital = _CAPITAL.search(modern)
+    if capital and not _SPEAKS_OF_CAPITAL.search(ancient) and capital.start() in word_starts(modern):
+        raise Ungrounded("a place")
     return modern
 
 
@@ -190,7 +194,7 @@ def _ground_surnames(ancient: str, modern: str, families: Collection[str], seen:
     added = [
         surname
         for surname in SURNAME.finditer(modern)
-        if (surname[0] in families and surname[0] in COMMON) or surname[0] in ONLY_SURNAMES
+        if surname[0] in COMMON or surname[0] in ONLY_SURNAMES
         if (following := modern[surname.end() : surname.end() + 1]).isalpha() and following in ancient
         if surname[0] + following not in seen and surname[0] + following not in _KNOWN_TO_ALL
     ]
@@ -200,6 +204,11 @@ def _ground_surnames(ancient: str, modern: str, families: Collection[str], seen:
     for surname in reversed(added):
         is_added = surname.start() not in copied and surname.end() in copied
         if is_added and is_surname_at(surname.start(), surname[0], words):
+            if surname[0] not in families and surname[0] not in ONLY_SURNAMES:
+                # 陆 in 次子陆逢 is a surname and 江 in 江风 is not, and nothing here tells them apart.
+                if surname[0] in ancient or is_ordinary_word(modern[surname.start() : surname.end() + 1]):
+                    continue
+                raise Ungrounded("a person")
             if modern[surname.end()] in "后妃氏公侯王":
                 raise Ungrounded("a person")
             modern = modern[: surname.start()] + modern[surname.end() :]

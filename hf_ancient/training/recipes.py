@@ -32,6 +32,7 @@ class Recipe:
         noise: Mix in unpunctuated sources and text that must be copied (Chinese only).
         terse_below: Modern translations shorter than about this many times their source are learnt under a
             spare start token. The real one then stands for fuller translations, which drop less. 0 is off.
+        terse_by_genre: A genre's own `terse_below`: what is full for annals is terse for verse.
         terms: Show the model the full names that a sentence may be shortening, and glossary entries (Chinese and
             `copy-transformer` only).
         genre_weights: How often a pair of each `genre` comes up in an epoch of the first direction; 1 if not given.
@@ -56,6 +57,7 @@ class Recipe:
     clean: bool = True
     noise: bool = True
     terse_below: float = 0.0
+    terse_by_genre: dict[str, float] = field(default_factory=dict)
     terms: bool = True
     genre_weights: dict[str, float] = field(default_factory=dict)
     average_steps: int = 0
@@ -169,9 +171,9 @@ def _checked(name: str, value: Any, default: Any) -> Any:
         valid, wanted = value in ("muon", "adam", "rmsprop"), "muon, adam or rmsprop"
     elif name in ("cooldown", "reverse_share", "punctuation_share", "min_confidence"):
         valid, wanted = 0 <= value < 1, "at least 0 and below 1"
-    elif name == "genre_weights":
+    elif name in ("genre_weights", "terse_by_genre"):
         valid = all(type(weight) in (int, float) and 0 < weight <= 100 for weight in value.values())
-        wanted = 'like {"verse": 3}, with weights above 0 and at most 100'
+        wanted = 'like {"verse": 3}, with numbers above 0 and at most 100'
     elif type(value) is bool or name in _MAY_BE_ZERO:
         valid, wanted = value >= 0, "0 or more"
     else:

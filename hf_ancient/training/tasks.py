@@ -32,7 +32,7 @@ def _translation_task(
             {"source": table["target"], "target": table["source"], "terms": nothing, "genre": table["genre"]}
         )
     if language == config.languages[0] or not is_classical_pair(config.languages):
-        recipe = replace(recipe, terse_below=0.0)
+        recipe = replace(recipe, terse_below=0.0, terse_by_genre={})
     return TranslationTask(table, config.start_token_id(language), tokenizer, recipe, seed)
 
 

@@ -13,6 +13,7 @@ from ..text.terms import glossary_term
 from .noise import add_noise
 
 WITHHELD_SHARE = 0.12
+ONE_WITHHELD_SHARE = 0.3
 RENAMED_SHARE = 0.35
 STRANGER_SHARE = 0.4
 GLOSSARY_SHARE = 0.06
@@ -37,6 +38,17 @@ def withhold_terms(example: Example) -> Example:
     for name in _restored(example):
         target = target.replace(name, given_name(name))
     return Example(example.source, target)
+
+
+def _withhold_one(example: Example, rng: random.Random) -> Example:
+    """Someone whom the chapter hasn't named in full must not borrow the surname of someone whom it has."""
+    givens = sorted(set(map(given_name, _restored(example))))
+    if len(givens) < 2 or rng.random() >= ONE_WITHHELD_SHARE:
+        return example
+    given = rng.choice(givens)
+    unnamed = tuple(term for term in example.terms if given_name(term) == given)
+    kept = tuple(term for term in example.terms if term not in unnamed)
+    return withhold_terms(example._replace(terms=unnamed))._replace(terms=kept)
 
 
 def _rename(example: Example, rng: random.Random) -> Example:
@@ -116,4 +128,5 @@ def _vary_names(example: Example, rng: random.Random) -> Example:
     draw = rng.random()
     if draw < WITHHELD_SHARE:
         return withhold_terms(example)
+    example = _withhold_one(example, rng)
     return _rename(example, rng) if draw < WITHHELD_SHARE + RENAMED_SHARE else example

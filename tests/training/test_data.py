@@ -79,10 +79,11 @@ def test_tasks_take_turns_by_their_shares_and_skip_no_batch():
 def test_terse_translations_are_learnt_under_a_spare_start_token():
     tokenizer = build_tokenizer(list("王至大到了。"), ["lzh", "zh"])
     targets = ["王到。", "大王到了了了。"] * 200
-    sides = pa.table({"source": ["王至。"] * 400, "target": targets, "terms": [""] * 400, "genre": [""] * 400})
+    sides = pa.table({"source": ["王至。"] * 400, "target": targets, "terms": [""] * 400, "genre": ["verse"] * 400})
 
-    def share_with_the_real_start(terse_below, target_length):
-        task = TranslationTask(sides, 3, tokenizer, Recipe(batch_pairs=400, noise=False, terse_below=terse_below), 0)
+    def share_with_the_real_start(terse_below, target_length, **by_genre):
+        recipe = Recipe(batch_pairs=400, noise=False, terse_below=terse_below, terse_by_genre=by_genre)
+        task = TranslationTask(sides, 3, tokenizer, recipe, 0)
         batch = task(0, random.Random(0))
         rows = (batch["labels"] >= 0).sum(1) == target_length + 1
         return (batch["decoder_input_ids"][rows, 0] == 3).float().mean().item()
@@ -90,6 +91,8 @@ def test_terse_translations_are_learnt_under_a_spare_start_token():
     assert share_with_the_real_start(1.4, 3) == pytest.approx(0.065, abs=0.04)
     assert share_with_the_real_start(1.4, 7) > 0.98
     assert share_with_the_real_start(0.0, 3) == 1
+    assert share_with_the_real_start(1.4, 7, verse=7 / 3) == pytest.approx(0.5, abs=0.1)
+    assert share_with_the_real_start(1.4, 7, tales=7 / 3) > 0.98
 
 
 def test_a_genre_comes_up_as_often_as_its_weight_says():

@@ -8,7 +8,7 @@ from hf_ancient.formats.pair import Pair
 from hf_ancient.models.position_feedback import hide_terms
 from hf_ancient.training.cleaning import select_pairs
 from hf_ancient.training.recipes import Recipe
-from hf_ancient.training.term_noise import Example, vary, withhold_terms
+from hf_ancient.training.term_noise import Example, _withhold_one, vary, withhold_terms
 from hf_ancient.translation.translator import Translator
 from tests.samples import RecordingBackend, tiny_options
 
@@ -50,6 +50,12 @@ def test_however_a_pair_is_varied_its_target_follows_its_terms():
         kinds.update("stranger" for term in terms if "=" not in term and term not in target)
         kinds.add("withheld" if not names else "kept" if names == ["王玄谟"] else "renamed")
     assert kinds == {"glossary", "withheld", "kept", "renamed", "stranger"}
+
+
+def test_of_two_people_one_sometimes_has_no_term_and_then_no_surname():
+    rng, example = random.Random(0), Example("矩降于畅。", "李矩投降刘畅。", ("李矩", "刘畅"))
+    varied = {_withhold_one(example, rng)[1:] for _ in range(50)}
+    assert varied == {example[1:], ("李矩投降畅。", ("李矩",)), ("矩投降刘畅。", ("刘畅",))}
 
 
 def test_the_decoders_place_is_traced_in_the_sentence_and_the_renderings_only():
