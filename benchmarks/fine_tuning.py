@@ -13,8 +13,8 @@ from hf_ancient.formats.pair import Pair
 from hf_ancient.metrics.comparison import compare
 from hf_ancient.training.recipes import Recipe
 
-from .common import passages, print_table, sentence_pairs
-from .runs import experiment_parser, train_all, write_pairs
+from .common import argument_parser, passages, print_table, sentence_pairs
+from .runs import trained, write_pairs
 
 PAIRS = 5000
 
@@ -52,11 +52,11 @@ def stock_tuned(pairs: list[Pair], to: str, folder: Path) -> Path:
 
 
 def gains(arguments: argparse.Namespace, to: str, pairs: list[Pair], test: list[Pair]) -> list[list[object]]:
-    run = f"{arguments.book}-{to}"
+    run, minutes = f"{arguments.book}-{to}", arguments.core_minutes
     options = [write_pairs(arguments.work / f"{arguments.book}.jsonl", pairs), "--from", "default", "--to", to]
     models = {
         "The shipped model": None,
-        "`train --from`": train_all(arguments, {run: options})[run],
+        "`train --from`": trained(arguments.work / f"{run}-{minutes:g}min", [*options, "--minutes", minutes]),
         "Stock `Seq2SeqTrainer`, one epoch": stock_tuned(towards(to, pairs), to, arguments.work / f"{run}-stock"),
     }
     test = towards(to, test)
@@ -66,7 +66,9 @@ def gains(arguments: argparse.Namespace, to: str, pairs: list[Pair], test: list[
 
 
 def main() -> None:
-    parser = experiment_parser(__doc__, core_minutes=5)
+    parser = argument_parser(__doc__)
+    parser.add_argument("--work", type=Path, default=Path("experiments"), help="where the runs are kept")
+    parser.add_argument("--core-minutes", type=float, default=5, help="the budget of `train --from`")
     parser.add_argument("--book", default="太平广记")
     parser.add_argument("--split", choices=("dev", "test"), default="test")
     parser.add_argument("--to", nargs="+", choices=("zh", "lzh"), default=("zh", "lzh"))

@@ -1,28 +1,80 @@
-"""The second paper's system beside ours, trained on Finnish-English at equal budgets."""
+"""The second paper's system, what each addition gives it, and our Transformer, trained on Finnish-English."""
 
+import argparse
 import json
 import lzma
+import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import sacrebleu
+from rapidfuzz import fuzz, process
 
 from hf_ancient import translate
+from hf_ancient.formats.outputs import open_output
+from hf_ancient.formats.pair import Pair
 from hf_ancient.formats.records import read_records
 
 from .common import print_table
-from .runs import core_minutes, experiment_parser, train_all
+from .runs import Scores, experiment_parser, scored_runs
+
+_ADDITIONS = {"embedding_size": 128, "global_attention": True, "bidirectional": True, "num_layers": 2}
+_BARE = {"embedding_size": None, "global_attention": False, "bidirectional": False, "num_layers": 1}
+
+
+def _lstm(additions: int) -> list[str]:
+    """The default optimiser and batches, with the first few additions."""
+    config = _BARE | dict(list(_ADDITIONS.items())[:additions])
+    return ["--arch=char-lstm", *(f"--set={name}={json.dumps(value)}" for name, value in config.items())]
+
 
 SYSTEMS = {
-    "char-lstm": ["--arch", "char-lstm", "--preset", "paper"],
-    "copy-transformer": ["--arch", "copy-transformer", "--preset", "subwords"],
+    "paper": ["--arch=char-lstm", "--preset=paper"],
+    **{name: _lstm(count) for count, name in enumerate(["muon", *_ADDITIONS])},
+    "copy-transformer": ["--arch=copy-transformer", "--preset=subwords"],
 }
+TESTS = {"dev": ["dev"], "test": ["test-tatoeba", "newstest2018"]}
 SUBMISSION = "JUCBNMT.5559"
+# The share of letters in common, in order: "Are we on schedule?" and "We're back on schedule." reach it in Finnish.
+PARAPHRASE = 80
 
 
-def scores(outputs: Sequence[str], references: Sequence[str]) -> list[float]:
+def _read(folder: Path, name: str) -> list[Pair]:
+    return list(read_records(folder / f"{name}.jsonl.xz", [("fi", "en")]))
+
+
+def _letters(pairs: Sequence[Pair], side: int) -> list[str]:
+    return [re.sub(r"\W", "", pair[:2][side].casefold()) for pair in pairs]
+
+
+def without_paraphrases(pairs: Sequence[Pair], held_out: Sequence[Pair]) -> list[Pair]:
+    """The pairs of which neither side is nearly that of a held-out pair."""
+    is_near = np.zeros(len(pairs), bool)
+    for side in (0, 1):
+        ours, theirs = _letters(pairs, side), _letters(held_out, side)
+        for start in range(0, len(ours), 5000):
+            some = slice(start, start + 5000)
+            likeness = process.cdist(ours[some], theirs, scorer=fuzz.ratio, score_cutoff=PARAPHRASE, dtype=np.uint8)
+            is_near[some] |= likeness.any(1)
+    return [pair for pair, near in zip(pairs, is_near, strict=True) if not near]
+
+
+def _options(arguments: argparse.Namespace, system: str) -> list[object]:
+    folder, pairs = arguments.data / "fi-en", arguments.work / "fi-en.jsonl"
+    if not pairs.exists():
+        kept = without_paraphrases(_read(folder, "train"), _read(folder, "test-tatoeba") + _read(folder, "dev"))
+        pairs.parent.mkdir(parents=True, exist_ok=True)
+        with open_output(pairs) as file:
+            file.writelines(json.dumps({"fi": pair.source, "en": pair.target}) + "\n" for pair in kept)
+    data = [pairs, "--dev", folder / "dev.jsonl.xz", "--languages", "fi", "en"]
+    return [*data, *SYSTEMS[system], "--minutes", arguments.core_minutes]
+
+
+def scores(outputs: Sequence[str], pairs: Sequence[Pair]) -> list[float]:
     metrics = sacrebleu.BLEU(lowercase=True), sacrebleu.BLEU(), sacrebleu.CHRF()
-    return [metric.corpus_score(outputs, [references]).score for metric in metrics]
+    return [metric.corpus_score(outputs, [[pair.target for pair in pairs]]).score for metric in metrics]
 
 
 def submitted(folder: Path) -> list[str]:
@@ -31,22 +83,29 @@ def submitted(folder: Path) -> list[str]:
 
 
 def main() -> None:
-    parser = experiment_parser(__doc__, core_minutes=60)
-    parser.add_argument("--tests", nargs="+", default=["test-tatoeba", "newstest2018"], help="`dev`, when tuning")
+    parser = experiment_parser(__doc__)
+    parser.add_argument("--core-minutes", type=float, default=30, help="the budget of each model")
+    parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=list(SYSTEMS))
     arguments = parser.parse_args()
     folder = arguments.data / "fi-en"
-    data = [folder / "train.jsonl.xz", "--dev", folder / "dev.jsonl.xz", "--languages", "fi", "en"]
-    models = train_all(arguments, {f"fi-en-{name}": [*data, *options] for name, options in SYSTEMS.items()})
-    for test in arguments.tests:
-        pairs = list(read_records(folder / f"{test}.jsonl.xz", [("fi", "en")]))
-        sources, references = [pair.source for pair in pairs], [pair.target for pair in pairs]
-        rows = [
-            [f"`{name}`", core_minutes(model), *scores(translate(sources, model=model), references)]
-            for name, model in zip(SYSTEMS, models.values(), strict=True)
-        ]
-        rows.append(["Copying", "", *scores(sources, references)])
+    tests = {name: _read(folder, name) for name in TESTS[arguments.split]}
+
+    def measure(name: str, model: Path) -> Scores:
+        return {
+            test: scores(translate([pair.source for pair in pairs], model=model), pairs)
+            for test, pairs in tests.items()
+        }
+
+    runs = {
+        f"fi-en-{system}-{arguments.core_minutes:g}min": partial(_options, arguments, system)
+        for system in arguments.systems
+    }
+    results = dict(zip(arguments.systems, scored_runs(arguments, runs, measure), strict=True))
+    for test, pairs in tests.items():
+        rows = [[system, run["core_minutes"], *run[test]] for system, run in results.items()]
+        rows.append(["Copying", "", *scores([pair.source for pair in pairs], pairs)])
         if test == "newstest2018":
-            rows.append(["The paper's submission", "ten GPU-days", *scores(submitted(folder), references)])
+            rows.append(["The paper's submission", "ten GPU-days", *scores(submitted(folder), pairs)])
         print_table([test, "Core-minutes", "BLEU, lower case", "BLEU", "chrF"], rows)
 
 

@@ -5,22 +5,26 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from hf_ancient.formats.outputs import open_output
 from hf_ancient.formats.pair import Pair
+from hf_ancient.formats.stored import write_json
 from hf_ancient.training.run_folder import read_history
 
 from .common import argument_parser
 
+Scores = dict[str, Any]
 
-def experiment_parser(description: str | None, core_minutes: float) -> argparse.ArgumentParser:
+
+def experiment_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argument_parser(description)
     parser.add_argument("--work", type=Path, default=Path("experiments"), help="where the runs are kept")
-    parser.add_argument("--core-minutes", type=float, default=core_minutes, help="the budget of each model")
+    parser.add_argument("--scores", type=Path, help="where each run's scores are kept (default: under --work)")
+    parser.add_argument("--split", choices=("dev", "test"), default="test")
     parser.add_argument("--jobs", type=int, default=1, help="runs at a time; each needs a core to itself")
     return parser
 
@@ -39,22 +43,39 @@ def write_pairs(path: Path, pairs: Iterable[Pair]) -> Path:
     return path
 
 
-def train_all(
-    arguments: argparse.Namespace, runs: Mapping[str, Sequence[object]], shares: Mapping[str, float] | None = None
-) -> dict[str, Path]:
-    """From each run's name and arguments to its model. `shares` gives runs a part of the budget."""
+def trained(folder: Path, options: Sequence[object]) -> Path:
+    if not read_history(folder):
+        hf_ancient("train", *options, "-o", folder)
+    return folder
 
-    def train(name: str) -> Path:
-        minutes = arguments.core_minutes * (shares[name] if shares else 1)
-        folder = arguments.work / f"{name}-{minutes:g}min"
-        if not read_history(folder):
-            hf_ancient("train", *runs[name], "-o", folder, "--minutes", minutes)
-        return folder
+
+def scored_runs(
+    arguments: argparse.Namespace,
+    runs: Mapping[str, Callable[[], Sequence[object]]],
+    measure: Callable[[str, Path], Scores],
+) -> list[Scores]:
+    """Train and measure each run that has no scores yet. Scores outlive their model, so a table can be made in parts.
+
+    Args:
+        runs: From a name that tells a run from any other to what prepares its data and gives `train`'s arguments.
+        measure: Takes a run's name and its model.
+    """
+    folder = arguments.scores or arguments.work / "scores"
+    folder.mkdir(parents=True, exist_ok=True)
+    files = {name: folder / f"{name}.{arguments.split}.json" for name in runs}
+    missing = {name: options() for name, options in runs.items() if not files[name].exists()}
+
+    def run(name: str) -> None:
+        model = trained(arguments.work / name, missing[name])
+        history = read_history(model)[-1]
+        losses = [next(point[key] for key in point if key.endswith("_loss")) for point in history["curve"]]
+        training = {
+            "recipe": history["recipe"],
+            "core_minutes": round(60 * history["core_hours"]),
+            "dev_losses": [[point["step"], loss] for point, loss in zip(history["curve"], losses, strict=True)],
+        }
+        write_json(files[name], training | measure(name, model))
 
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        return dict(zip(runs, pool.map(train, runs), strict=True))
-
-
-def core_minutes(model: Path) -> Any:
-    """What a run got, which is less than its budget on a busy machine."""
-    return round(60 * read_history(model)[-1]["core_hours"])
+        list(pool.map(run, missing))
+    return [json.loads(file.read_bytes()) for file in files.values()]

@@ -1,10 +1,11 @@
-"""What the tables share: the training pairs, the three models and their scores."""
+"""What the tables share: the training pairs, the models and their scores."""
 
 import argparse
 import random
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from hf_ancient.backends.decoding import generate
 from hf_ancient.backends.loading import load_checkpoint
@@ -15,25 +16,41 @@ from hf_ancient.text.punctuation import strip_marks
 from hf_ancient.training.recipes import Recipe
 
 from ..common import sentence_pairs
-from ..runs import experiment_parser, hf_ancient, train_all, write_pairs
+from ..runs import Scores, experiment_parser, hf_ancient, scored_runs, write_pairs
+from .bootstrap import resampled_bleu
 
 PAIRS = 53_140
-# Smaller sets get a share of the budget in proportion, and so as many passes over their pairs as this one.
-FULL_BUDGET_PAIRS = 20_000
 EXAMPLE = "六月辛卯，中山王焉薨。"
 DIRECTIONS = {"zh": "To modern", "lzh": "To ancient"}
-# Each model's `copying` and `local_attention`.
-MODELS = {"plain": (False, False), "copying": (True, False), "local": (True, True)}
-TITLES = {"plain": "Sequence to sequence", "copying": "With copying", "local": "With local attention too"}
+BEAMS = 4
+# As in the paper, the pairs are neither cleaned nor varied, and a batch has 64 of them.
+RECIPE = {"clean": False, "noise": False, "batch_pairs": 64}
+
+
+class Model(NamedTuple):
+    title: str
+    config: dict[str, bool]
+    rival: str | None = None
+    """The model that lacks only what this one adds."""
+
+
+MODELS = {
+    "untied": Model("Sequence to sequence", {"copying": False, "local_attention": False, "tied_output": False}),
+    "tied": Model("With its output tied to the embeddings", {"copying": False, "local_attention": False}, "untied"),
+    "copying": Model("With copying too", {"local_attention": False}, "tied"),
+    "local": Model("With local attention too", {"absolute_pivot": True}, "copying"),
+    "stepping": Model("The same, with a pivot that steps", {}, "copying"),
+}
 
 Choice = tuple[str, str, int]
 """A model, its direction and its number of pairs."""
 
 
-def paper_parser(description: str | None) -> argparse.ArgumentParser:
-    parser = experiment_parser(description, core_minutes=25)
-    parser.add_argument("--preset", default="short", help="`paper` has its optimiser, which needs far longer")
-    parser.add_argument("--split", choices=("dev", "test"), default="test")
+def paper_parser(description: str | None, directions: Sequence[str] = tuple(DIRECTIONS)) -> argparse.ArgumentParser:
+    parser = experiment_parser(description)
+    parser.add_argument("--passes", type=float, default=8, help="how often each model reads its pairs")
+    parser.add_argument("--preset", default="short", help="`paper` has its optimiser, which needs far more passes")
+    parser.add_argument("--to", nargs="+", choices=DIRECTIONS, default=directions)
     return parser
 
 
@@ -55,31 +72,40 @@ def training_pairs(data: Path, work: Path) -> list[Pair]:
     return list(ParallelData([sample]).read("train"))
 
 
-def trained(arguments: argparse.Namespace, choices: Iterable[Choice]) -> dict[Choice, Path]:
-    """As in the paper, a model has one direction, and the pairs are neither cleaned nor varied."""
-    pairs, runs, shares = training_pairs(arguments.data, arguments.work), {}, {}
-    for model, to, size in (choices := list(choices)):
-        copying, local = MODELS[model]
-        settings = {"copying": copying, "local_attention": local, "clean": False, "noise": False}
-        run = f"{model}-{to}-{size}-{arguments.preset}"
-        shares[run] = min(1, size / FULL_BUDGET_PAIRS)
-        runs[run] = [
-            write_pairs(arguments.work / f"pairs-{size}.jsonl", pairs[:size]),
-            *("--dev", arguments.data / "classical/dev.jsonl", "--to", to),
-            *("--arch", "copy-lstm", "--preset", arguments.preset),
-            *(f"--set={name}={value}" for name, value in settings.items()),
-        ]
-    return dict(zip(choices, train_all(arguments, runs, shares).values(), strict=True))
+def _options(arguments: argparse.Namespace, model: str, to: str, size: int) -> list[object]:
+    pairs = training_pairs(arguments.data, arguments.work)[:size]
+    settings = RECIPE | MODELS[model].config | {"epochs": arguments.passes}
+    return [
+        write_pairs(arguments.work / f"pairs-{size}.jsonl", pairs),
+        *("--dev", arguments.data / "classical/dev.jsonl", "--to", to),
+        *("--arch", "copy-lstm", "--preset", arguments.preset),
+        *(f"--set={name}={value}" for name, value in settings.items()),
+    ]
 
 
-def bare_outputs(model: Path, sources: Sequence[str]) -> list[str]:
-    """Greedy, and without the repairs that `translate` makes."""
-    return [found.text for found in generate(*load_checkpoint(model), sources)]
-
-
-def bleu(arguments: argparse.Namespace, model: Path | None, to: str) -> float:
-    """With no model, the score for copying the source."""
+def _sides(arguments: argparse.Namespace, to: str) -> tuple[list[str], list[str]]:
     pairs = sentence_pairs(arguments.data, arguments.split)
     ancient, modern = [pair.source for pair in pairs], [pair.target for pair in pairs]
-    sources, references = (ancient, modern) if to == "zh" else (modern, ancient)
-    return bleu_score(bare_outputs(model, sources) if model else sources, references).score
+    return (ancient, modern) if to == "zh" else (modern, ancient)
+
+
+def _measure(arguments: argparse.Namespace, folder: Path, to: str) -> Scores:
+    """Without the repairs that `translate` makes."""
+    sources, references = _sides(arguments, to)
+    found = generate(*load_checkpoint(folder), [EXAMPLE, *sources], num_beams=BEAMS, length_penalty=1.0)
+    example, *outputs = (each.text for each in found)
+    bleu = bleu_score(outputs, references)
+    scores = {"bleu": bleu.score, "length_ratio": bleu.ratio, "resampled": resampled_bleu(outputs, references)}
+    return scores | ({"example": example} if to == "zh" else {})
+
+
+def scored(arguments: argparse.Namespace, choices: Iterable[Choice]) -> dict[Choice, Scores]:
+    """As in the paper, a model has one direction."""
+    names = {"-".join([*map(str, choice), arguments.preset, f"{arguments.passes:g}"]): choice for choice in choices}
+    runs = {name: partial(_options, arguments, *choice) for name, choice in names.items()}
+    scores = scored_runs(arguments, runs, lambda name, folder: _measure(arguments, folder, names[name][1]))
+    return dict(zip(names.values(), scores, strict=True))
+
+
+def copying_bleu(arguments: argparse.Namespace, to: str) -> float:
+    return bleu_score(*_sides(arguments, to)).score

@@ -8,6 +8,8 @@ from torch.nn import functional as F
 
 # Keeps log-probabilities finite for tokens that can be neither generated nor copied.
 FLOOR = 1e-12
+# A CPU takes five times as long over a softmax whose float32 copies don't fit in its cache.
+_CACHED_SCORES = 2**20
 
 
 @dataclass
@@ -36,9 +38,10 @@ class Prediction:
     def label_log_probs(self, source_ids: Tensor, labels: Tensor) -> Tensor:
         """Equation 9 for the labels alone, which is all that training needs: (batch, target_len)."""
         size = self.scores.shape[-1]
-        surprise = F.cross_entropy(
-            self.scores.flatten(0, 1).float(), labels.clamp(0, size - 1).flatten(), reduction="none"
-        ).view_as(labels)
+        rows = max(1, _CACHED_SCORES // size if labels.is_cpu else labels.numel())
+        parts = zip(self.scores.flatten(0, 1).split(rows), labels.clamp(0, size - 1).flatten().split(rows), strict=True)
+        surprises = [F.cross_entropy(scores.float(), wanted, reduction="none") for scores, wanted in parts]
+        surprise = torch.cat(surprises).view_as(labels)
         if self.gate is None or self.attention is None:
             return -surprise
         gate = self.gate.squeeze(-1)

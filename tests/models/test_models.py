@@ -16,6 +16,7 @@ from transformers import (
 )
 
 from hf_ancient.models import CopyLstmConfig
+from hf_ancient.models.pointer import Prediction
 from hf_ancient.models.tokenization import build_tokenizer
 from hf_ancient.text.script import fold, folding
 from hf_ancient.training.recipes import ARCHITECTURES
@@ -233,3 +234,11 @@ def test_only_a_tied_output_trains_the_embeddings_of_unseen_characters(tokenizer
     output.loss.backward()
     assert output.logits.shape[-1] == len(tokenizer) + 2
     assert model.get_input_embeddings().weight.grad[-1].any() == tied
+
+
+def test_the_loss_of_a_batch_too_large_for_the_cache_is_that_of_its_distributions():
+    torch.manual_seed(0)
+    prediction = Prediction(torch.randn(7, 60, 6000), torch.rand(7, 60, 5).softmax(-1), torch.rand(7, 60, 1))
+    sources, labels = torch.randint(6000, (7, 5)), torch.randint(6000, (7, 60))
+    wanted = prediction.log_probs(sources, 6000).gather(-1, labels[..., None]).squeeze(-1)
+    torch.testing.assert_close(prediction.label_log_probs(sources, labels), wanted)

@@ -1,0 +1,41 @@
+"""What the papers' tables rest on."""
+
+import argparse
+import random
+
+import pytest
+
+from benchmarks import runs
+from benchmarks.finnish import without_paraphrases
+from benchmarks.paper.bootstrap import gain_interval, resampled_bleu
+from hf_ancient.formats.pair import Pair
+from hf_ancient.text.bleu import bleu_score
+
+
+def test_the_bootstrap_tells_a_small_steady_gain_from_chance():
+    rng = random.Random(0)
+    references = ["".join(rng.choices("天地玄黄宇宙洪荒", k=20)) for _ in range(100)]
+    kept = [rng.randrange(4, 18) for _ in references]
+
+    def outputs(lengths):
+        return [text[:length].ljust(20, "无") for text, length in zip(references, lengths, strict=True)]
+
+    base = resampled_bleu(outputs(kept), references)
+    better = resampled_bleu(outputs([length + (index % 4 == 0) for index, length in enumerate(kept)]), references)
+    shuffled = resampled_bleu(outputs(rng.sample(kept, len(kept))), references)
+    assert sum(base) / len(base) == pytest.approx(bleu_score(outputs(kept), references).score, abs=0.3)
+    assert 0 < gain_interval(better, base)[0] < gain_interval(better, base)[1] < 2.5
+    assert gain_interval(shuffled, base)[0] < 0 < gain_interval(shuffled, base)[1]
+
+
+def test_a_pair_is_a_paraphrase_by_either_side():
+    held_out = [Pair("Olen menossa elokuviin.", "I'm going to the movies.")]
+    other = Pair("Tom on nuori.", "Tom is young.")
+    near = [Pair("Aion mennä leffaan.", "I'm going to go to the movies."), Pair("OLEN menossa elokuviin!", "Cinema.")]
+    assert without_paraphrases([*near, other], held_out) == [other]
+
+
+def test_a_run_with_scores_needs_neither_its_data_nor_its_model(tmp_path):
+    (tmp_path / "done.test.json").write_text('{"bleu": 25.0}')
+    arguments = argparse.Namespace(work=tmp_path / "gone", scores=tmp_path, split="test", jobs=1)
+    assert runs.scored_runs(arguments, {"done": pytest.fail}, pytest.fail) == [{"bleu": 25.0}]
