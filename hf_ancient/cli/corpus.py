@@ -79,7 +79,7 @@ def run(arguments: argparse.Namespace) -> None:
 def report(tally: Any, output: Path) -> None:
     from ..corpus.report import REPORT_NAME, worst_first
 
-    logger.info("%s: %d pairs from %d documents", output, tally.pairs.total(), tally.documents.total())
+    logger.info("wrote %s; pairs: %d; documents: %d", output, tally.pairs.total(), tally.documents.total())
     if tally.mended:
         logger.info("mended pairs: %d", tally.mended)
     for what, count in sorted(tally.dropped.items()):
@@ -91,4 +91,4 @@ def report(tally: Any, output: Path) -> None:
         logger.info("%s: %s; %.0f%% of it is in pairs", each.name or each.origin, each.cause, 100 * each.share)
     if faulty or tally.skipped:
         counts = len(tally.skipped), len(faulty), output / REPORT_NAME
-        logger.info("%d files not read and %d documents to look at are all in %s", *counts)
+        logger.info("files not read: %d; documents to look at: %d; all are listed in %s", *counts)
