@@ -28,7 +28,8 @@ RECIPE = {
     "average_steps": 150,
     "punctuation_share": 0.16,
     "terse_below": 1.5,
-    "terse_by_genre": {"treatises": 1.6, "tales": 1.7, "philosophy": 1.85, "verse": 2.15},
+    # Higher limits raise BLEU with filler: at 2.15, a third more of the verse misleads.
+    "terse_by_genre": {"tales": 1.6, "philosophy": 1.65, "verse": 1.65},
     "genre_weights": {"philosophy": 2, "tales": 1.5, "verse": 3},
 }
 # A GPU makes a hundred passes where a CPU makes one, and is idle on small batches.

@@ -17,10 +17,14 @@ def is_ordinary_word(name: str) -> bool:
     return name.endswith(_TITLE_ENDINGS) or (len(words) == 1 and not words[0][1].startswith("nr"))
 
 
+def is_known_name(word: str) -> bool:
+    return rjieba.tag(word)[0][1].startswith("nr")
+
+
 def is_surname_at(offset: int, surname: str, words: dict[int, str]) -> bool:
     """Not so in 御林军, 杜绝 or 祖先, some of which the dictionary takes for names. `words` are from `word_starts`."""
     if surname in COMPOUND or words.get(offset) == surname:
         return True
     # The dictionary runs a title into the name after it: 王刘焉.
     word = words.get(offset) or (words.get(offset - 1, "") if words.get(offset - 1, " ")[0] == "王" else "")
-    return surname in ONLY_SURNAMES and bool(word) and rjieba.tag(word)[0][1].startswith("nr")
+    return surname in ONLY_SURNAMES and bool(word) and is_known_name(word)

@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from functools import cache
 
 from ..dates.calendar import eras
-from ..text.modern_words import is_ordinary_word, is_surname_at, word_starts
+from ..text.modern_words import is_known_name, is_ordinary_word, is_surname_at, word_starts
 from ..text.overlap import shared_positions
 from ..text.sentences import BRACKETED
 from ..text.surnames import COMMON, ONLY_SURNAMES, SURNAME, given_name
@@ -215,6 +215,17 @@ def _ground_surnames(ancient: str, modern: str, families: Collection[str], seen:
     return modern
 
 
+def _has_a_stranger(modern: str, seen: str) -> bool:
+    """A name of which the source has nothing, and which the chapter may never write: 拓跋焘 for 魏主."""
+    starts = [
+        surname.start()
+        for surname in SURNAME.finditer(modern)
+        if surname[0] in ONLY_SURNAMES and set(modern[surname.start() : surname.end() + 1]).isdisjoint(seen)
+    ]
+    words = word_starts(modern) if starts else {}
+    return any(start in words and is_known_name(words[start]) for start in starts)
+
+
 def ground(ancient: str, modern: str, terms: Sequence[str] = (), people: Collection[str] = ()) -> str:
     """`modern` without what neither `ancient` nor its `terms` show. `people` are the chapter's full names.
 
@@ -226,5 +237,7 @@ def ground(ancient: str, modern: str, terms: Sequence[str] = (), people: Collect
         modern = _REMARK.sub("", modern)
     modern = _ground_places(ancient, _ground_rulers(ancient, _ground_dates(ancient, modern)))
     modern = _ground_people(ancient, modern, people, seen)
+    if _has_a_stranger(modern, seen):
+        raise Ungrounded("a person")
     families = {name.removesuffix(given_name(name)) for name in people}
     return _ground_surnames(ancient, modern, families, seen)
