@@ -54,7 +54,9 @@ def fit(rows: list[dict[str, Any]]) -> None:
         odds = scaled @ weights
         return (np.logaddexp(0, odds) - wrong * odds).sum() + weights[:-1] @ weights[:-1]
 
-    weights = (optimize.minimize(loss, np.zeros(scaled.shape[1])).x[:-1] / features.std(0)).round(2)
+    # So few outputs can make a sign of trouble look like a comfort.
+    bounds = [*[(0, None)] * features.shape[1], (None, None)]
+    weights = (optimize.minimize(loss, np.zeros(scaled.shape[1]), bounds=bounds).x[:-1] / features.std(0)).round(2)
     threshold = np.quantile((features @ weights)[~wrong], 1 - FALSE_ALARMS)
     print(f"WEIGHTS = {tuple(weights.tolist())}\nTHRESHOLD = {threshold:.2f}")
 
