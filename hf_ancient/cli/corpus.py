@@ -79,7 +79,7 @@ def run(arguments: argparse.Namespace) -> None:
 def report(tally: Any, output: Path) -> None:
     from ..corpus.report import REPORT_NAME, worst_first
 
-    logger.info("wrote %s; pairs: %d; documents: %d", output, tally.pairs.total(), tally.documents.total())
+    logger.info("%s: %d pairs from %d documents", output, tally.pairs.total(), tally.documents.total())
     if tally.mended:
         logger.info("mended pairs: %d", tally.mended)
     for what, count in sorted(tally.dropped.items()):
