@@ -13,12 +13,11 @@ import sacrebleu
 from rapidfuzz import fuzz, process
 
 from hf_ancient import translate
-from hf_ancient.formats.outputs import open_output
 from hf_ancient.formats.pair import Pair
 from hf_ancient.formats.records import read_records
 
 from .common import print_table
-from .runs import Scores, experiment_parser, scored_runs
+from .runs import Scores, experiment_parser, scored_runs, write_pairs
 
 _ADDITIONS = {"embedding_size": 128, "global_attention": True, "bidirectional": True, "num_layers": 2}
 _BARE = {"embedding_size": None, "global_attention": False, "bidirectional": False, "num_layers": 1}
@@ -65,9 +64,7 @@ def _options(arguments: argparse.Namespace, system: str) -> list[object]:
     folder, pairs = arguments.data / "fi-en", arguments.work / "fi-en.jsonl"
     if not pairs.exists():
         kept = without_paraphrases(_read(folder, "train"), _read(folder, "test-tatoeba") + _read(folder, "dev"))
-        pairs.parent.mkdir(parents=True, exist_ok=True)
-        with open_output(pairs) as file:
-            file.writelines(json.dumps({"fi": pair.source, "en": pair.target}) + "\n" for pair in kept)
+        write_pairs(pairs, kept, ("fi", "en"))
     data = [pairs, "--dev", folder / "dev.jsonl.xz", "--languages", "fi", "en"]
     return [*data, *SYSTEMS[system], "--minutes", arguments.core_minutes]
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from hf_ancient.formats.outputs import open_output
 from hf_ancient.formats.pair import Pair
-from hf_ancient.formats.stored import write_json
+from hf_ancient.formats.stored import read_json, write_json
 from hf_ancient.training.run_folder import read_history
 
 from .common import argument_parser
@@ -35,11 +35,11 @@ def hf_ancient(*arguments: object, threads: int = 1) -> None:
         raise SystemExit(f"failed: {' '.join(command)}")
 
 
-def write_pairs(path: Path, pairs: Iterable[Pair]) -> Path:
+def write_pairs(path: Path, pairs: Iterable[Pair], fields: tuple[str, str] = ("ancient", "modern")) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     with open_output(path) as file:
         for pair in pairs:
-            print(json.dumps({"ancient": pair.source, "modern": pair.target}, ensure_ascii=False), file=file)
+            print(json.dumps({fields[0]: pair.source, fields[1]: pair.target}, ensure_ascii=False), file=file)
     return path
 
 
@@ -78,4 +78,4 @@ def scored_runs(
 
     with ThreadPoolExecutor(arguments.jobs) as pool:
         list(pool.map(run, missing))
-    return [json.loads(file.read_bytes()) for file in files.values()]
+    return [read_json(file, dict, "delete it, and the run is measured again") for file in files.values()]
