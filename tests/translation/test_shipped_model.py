@@ -18,9 +18,9 @@ def test_a_names_rare_character_is_kept(text, name):
     assert name in translate(text)
 
 
-@pytest.mark.parametrize("text", ["王至。", "六月辛卯，王至。"])
-def test_no_ruler_or_place_is_made_up(text):
-    assert set(translate(text)) <= set(text + "大国君来到了达日")
+def test_no_ruler_or_place_is_made_up():
+    assert set(translate("王至。")) <= set("大国君王来到了达。")
+    assert set(translate("六月辛卯，王至。")) <= set("六月辛卯日，大国君王来到了达。")
 
 
 def test_a_ruler_known_only_by_his_state_gets_no_name():
