@@ -46,11 +46,13 @@ Choice = tuple[str, str, int]
 """A model, its direction and its number of pairs."""
 
 
-def paper_parser(description: str | None, directions: Sequence[str] = tuple(DIRECTIONS)) -> argparse.ArgumentParser:
+def paper_parser(description: str | None, directions: Sequence[str] = ()) -> argparse.ArgumentParser:
+    """A table that has a choice of directions gives its default `directions`."""
     parser = experiment_parser(description)
     parser.add_argument("--passes", type=float, default=8, help="how often each model reads its pairs")
     parser.add_argument("--preset", default="short", help="`paper` has its optimiser, which needs far more passes")
-    parser.add_argument("--to", nargs="+", choices=DIRECTIONS, default=directions)
+    if directions:
+        parser.add_argument("--to", nargs="+", choices=DIRECTIONS, default=directions)
     return parser
 
 

@@ -19,7 +19,7 @@ def _gain(run: Scores, rival: Scores | None) -> str:
 
 
 def main() -> None:
-    parser = paper_parser(__doc__)
+    parser = paper_parser(__doc__, list(DIRECTIONS))
     parser.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS))
     arguments = parser.parse_args()
     runs = scored(arguments, ((name, to, PAIRS) for to in arguments.to for name in arguments.models))
