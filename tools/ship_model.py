@@ -38,6 +38,7 @@ def ship(source: Path, destination: Path = SHIPPED_MODEL) -> None:
         copy.unlink()
     del model.config.auto_map
     model.config.dtype = "float32"
+    model.config.dropout = 0.0  # Fine-tuning would inherit a run's, which is slow on a CPU.
     model.config.to_json_file(destination / "config.json")
 
 

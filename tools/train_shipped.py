@@ -21,7 +21,7 @@ from tools.ship_model import ship
 RECIPE = {
     "clean": False,  # The pack is clean already.
     "terms": True,
-    "learning_rate": 1.5e-3,
+    "learning_rate": 1.1e-3,
     "batches_per_step": 24,
     "warmup_steps": 10,
     "cooldown": 0,
