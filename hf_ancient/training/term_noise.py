@@ -12,9 +12,10 @@ from ..text.surnames import COMMON, COMPOUND, given_name
 from ..text.terms import glossary_term
 from .noise import add_noise
 
-WITHHELD_SHARE = 0.12
+# Readers bring single sentences too, and then a short name must not borrow a surname from its neighbour.
+WITHHELD_SHARE = 0.25
 ONE_WITHHELD_SHARE = 0.3
-RENAMED_SHARE = 0.35
+RENAMED_SHARE = 0.3
 STRANGER_SHARE = 0.4
 GLOSSARY_SHARE = 0.06
 _SURNAMES = [*COMMON, *COMMON, *COMPOUND]
@@ -32,12 +33,18 @@ def _restored(example: Example) -> list[str]:
     return sorted(names, key=len, reverse=True)
 
 
-def withhold_terms(example: Example) -> Example:
-    """The pair as a model should translate it alone: 玄谟 stays 玄谟."""
-    target = example.target
-    for name in _restored(example):
+def withhold_terms(example: Example, kept: tuple[str, ...] = ()) -> Example:
+    """The pair as a model should translate it with only the terms that are `kept`: 玄谟 stays 玄谟."""
+    gone = example._replace(terms=tuple(term for term in example.terms if term not in kept))
+    target, seen = example.target, " ".join([example.source, *kept])
+    for name in _restored(gone):
         target = target.replace(name, given_name(name))
-    return Example(example.source, target)
+    # A term also vouches for names that only begin like it: 徐知训 for his brother 徐知诰.
+    for name in gone.terms:
+        opening = name[:-1]
+        if len(given_name(name)) == 2 and opening in target and opening not in seen and not is_ordinary_word(opening):
+            target = target.replace(opening, opening[-1])
+    return Example(example.source, target, kept)
 
 
 def _withhold_one(example: Example, rng: random.Random) -> Example:
@@ -46,9 +53,7 @@ def _withhold_one(example: Example, rng: random.Random) -> Example:
     if len(givens) < 2 or rng.random() >= ONE_WITHHELD_SHARE:
         return example
     given = rng.choice(givens)
-    unnamed = tuple(term for term in example.terms if given_name(term) == given)
-    kept = tuple(term for term in example.terms if term not in unnamed)
-    return withhold_terms(example._replace(terms=unnamed))._replace(terms=kept)
+    return withhold_terms(example, kept=tuple(term for term in example.terms if given_name(term) != given))
 
 
 def _rename(example: Example, rng: random.Random) -> Example:

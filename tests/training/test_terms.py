@@ -1,6 +1,7 @@
 import json
 import random
 
+import pytest
 import torch
 
 from hf_ancient.backends.base import Traits
@@ -34,6 +35,24 @@ def test_pairs_of_no_document_lend_each_other_no_names():
 def test_without_its_terms_a_target_loses_the_surnames_and_no_ordinary_word():
     example = Example("玄谟渡河，无功。", "王玄谟渡过黄河，没有成功。", ("王玄谟", "黄河", "成功"))
     assert withhold_terms(example) == Example(example.source, "玄谟渡过黄河，没有成功。")
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "term", "alone"),
+    [
+        ("禄山反。", "安禄山反叛。", "安禄山", "禄山反叛。"),
+        ("无忌不从。", "何无忌不听。", "何无忌", "无忌不听。"),
+        ("知训与知诰饮。", "徐知训和徐知诰喝酒。", "徐知训", "知训和知诰喝酒。"),
+        ("知训与徐知诰饮。", "徐知训和徐知诰喝酒。", "徐知训", "知训和徐知诰喝酒。"),
+    ],
+)
+def test_no_surname_that_only_a_term_showed_outlasts_it(source, target, term, alone):
+    assert withhold_terms(Example(source, target, (term,))).target == alone
+
+
+def test_a_brother_whose_term_is_kept_keeps_his_surname():
+    example = Example("知训与知诰饮。", "徐知训和徐知诰喝酒。", ("徐知训", "徐知诰"))
+    assert withhold_terms(example, kept=("徐知诰",))[1:] == ("知训和徐知诰喝酒。", ("徐知诰",))
 
 
 def test_however_a_pair_is_varied_its_target_follows_its_terms():
