@@ -21,7 +21,7 @@ from tools.ship_model import ship
 RECIPE = {
     "clean": False,  # The pack is clean already.
     "terms": True,
-    "learning_rate": 1.1e-3,
+    "learning_rate": 8e-4,
     "batches_per_step": 24,
     "warmup_steps": 10,
     "cooldown": 0,
@@ -30,7 +30,7 @@ RECIPE = {
     "terse_below": 1.5,
     # Higher limits raise BLEU with filler: at 2.15, a third more of the verse misleads.
     "terse_by_genre": {"tales": 1.6, "philosophy": 1.65, "verse": 1.65},
-    "genre_weights": {"philosophy": 2, "tales": 1.5, "verse": 3},
+    "genre_weights": {"philosophy": 1.5, "tales": 1.5, "verse": 1.5},
 }
 # A GPU makes a hundred passes where a CPU makes one, and is idle on small batches.
 ON_A_GPU = {"batch_tokens": 24_000, "batches_per_step": 3, "dropout": 0.1, "average_steps": 500}
