@@ -4,7 +4,7 @@ The card and generation_config.json stay as they are: score the new weights and 
 """
 
 import argparse
-import shutil
+import json
 from pathlib import Path
 
 import torch
@@ -25,13 +25,24 @@ def round_weights(model: torch.nn.Module) -> None:
             weight.copy_((weight / step).round() * step + 0.0)
 
 
-def ship(source: Path, destination: Path = SHIPPED_MODEL) -> None:
+@torch.no_grad()
+def average_weights(model: torch.nn.Module, earlier: torch.nn.Module) -> None:
+    """A run at a constant rate wanders, so halfway back to where it began can be better than either end."""
+    for weight, old in zip(model.parameters(), earlier.parameters(), strict=True):
+        weight.lerp_(old, 0.5)
+
+
+def ship(source: Path, destination: Path = SHIPPED_MODEL, earlier: Path | None = None) -> None:
     model, tokenizer = load_checkpoint(source)
+    history = json.loads((source / HISTORY_NAME).read_text(encoding="utf-8"))
+    if earlier:
+        average_weights(model, load_checkpoint(earlier)[0])
+        history[-1]["averaged_with_earlier_weights"] = True
     model.generation_config = model.generation_config.from_pretrained(SHIPPED_MODEL)
     round_weights(model)
     model.half().save_pretrained(destination, max_shard_size="15MB")
     tokenizer.save_pretrained(destination)
-    shutil.copy(source / HISTORY_NAME, destination)
+    (destination / HISTORY_NAME).write_text(json.dumps(history, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
 
     # The package has the code already. And half precision is for storage: it is slow on a CPU.
     for copy in destination.glob("*.py"):
@@ -46,8 +57,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path)
     parser.add_argument("-o", "--output", type=Path, default=SHIPPED_MODEL, help="default: the package's folder")
+    parser.add_argument("--average-with", type=Path, metavar="EARLIER", help="the weights that the run began from")
     arguments = parser.parse_args()
-    ship(arguments.model, arguments.output)
+    ship(arguments.model, arguments.output, arguments.average_with)
 
 
 if __name__ == "__main__":
