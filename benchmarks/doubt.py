@@ -74,7 +74,8 @@ def main() -> None:
     for label in LABELS:
         cases = [row["case"] for row in rows[1::2] if row["label"] == label]
         marked = sum(is_doubtful(*case) or bool(check_sentence(*case[:2])) for case in cases)
-        table.append([label, len(cases), 100 * marked / len(cases)])
+        if cases:
+            table.append([label, len(cases), 100 * marked / len(cases)])
     print_table(["Model-labelled as", "Outputs", "Marked doubtful, %"], table)
     genres = dict.fromkeys(row["genre"] for row in rows)
     counts = [
