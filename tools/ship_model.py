@@ -4,12 +4,12 @@ The card and generation_config.json stay as they are: score the new weights and 
 """
 
 import argparse
-import json
 from pathlib import Path
 
 import torch
 
 from hf_ancient.backends.loading import SHIPPED_MODEL, load_checkpoint
+from hf_ancient.formats.stored import read_json, write_json
 from hf_ancient.training.run_folder import HISTORY_NAME
 
 _LARGE = 10_000
@@ -34,7 +34,7 @@ def average_weights(model: torch.nn.Module, earlier: torch.nn.Module) -> None:
 
 def ship(source: Path, destination: Path = SHIPPED_MODEL, earlier: Path | None = None) -> None:
     model, tokenizer = load_checkpoint(source)
-    history = json.loads((source / HISTORY_NAME).read_text(encoding="utf-8"))
+    history = read_json(source / HISTORY_NAME, list, "restore it")
     if earlier:
         average_weights(model, load_checkpoint(earlier)[0])
         history[-1]["averaged_with_earlier_weights"] = True
@@ -42,7 +42,7 @@ def ship(source: Path, destination: Path = SHIPPED_MODEL, earlier: Path | None =
     round_weights(model)
     model.half().save_pretrained(destination, max_shard_size="15MB")
     tokenizer.save_pretrained(destination)
-    (destination / HISTORY_NAME).write_text(json.dumps(history, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+    write_json(destination / HISTORY_NAME, history)
 
     # The package has the code already. And half precision is for storage: it is slow on a CPU.
     for copy in destination.glob("*.py"):
