@@ -1,6 +1,7 @@
 """The repetitions that a model falls into."""
 
 import re
+from itertools import groupby
 
 from .script import has_han
 
@@ -10,10 +11,24 @@ _ECHO = re.compile(r"(\w{2,}).?\1|(\w{3,})..\2")
 # 1000000, Charles III and …… repeat a character, and 一一一 or 二○○○ a digit, without being loops.
 _LONGEST_PLAIN_RUN = 15
 _DIGITS = "〇○零一二三四五六七八九"
+_CLAUSE = re.compile(r"(\w+)\W*")
+# Translators repeat lists of short names, and now and then three clauses, but four in only 2 of 800,000 pairs.
+_SHORTEST_CLAUSE, _FEWEST_CLAUSES = 4, 4
 
 
 def _most_repeats(text: str) -> int:
     return max((len(run[0]) // len(run[1] or run[2]) for run in _REPETITION.finditer(text)), default=1)
+
+
+def _said_again(text: str, shortest: int, fewest: int) -> list[tuple[int, int]]:
+    """The stretches in which every clause has come before, in whatever order."""
+    first: dict[str, int] = {}
+
+    def is_old(clause: re.Match[str]) -> bool:
+        return len(clause[1]) >= shortest and first.setdefault(clause[1], clause.start()) < clause.start()
+
+    runs = (list(run) for old, run in groupby(_CLAUSE.finditer(text), is_old) if old)
+    return [(run[0].start(), run[-1].end()) for run in runs if len(run) >= fewest]
 
 
 def stop_loops(source: str, output: str) -> str:
@@ -25,7 +40,11 @@ def stop_loops(source: str, output: str) -> str:
             return run[0]
         return run[0][: len(unit) * max(_most_repeats(source), 1 + bool(_ECHO.search(source)))]
 
-    return _REPETITION.sub(cut, output)
+    output = _REPETITION.sub(cut, output)
+    if not _said_again(source, shortest=1, fewest=2):
+        for start, end in reversed(_said_again(output, _SHORTEST_CLAUSE, _FEWEST_CLAUSES)):
+            output = output[:start] + output[end:]
+    return output
 
 
 def has_loop(source: str, output: str) -> bool:

@@ -7,6 +7,9 @@ from hf_ancient.text import loops
 from hf_ancient.translation.api import load_translator
 
 ECHOED = "请求的人越来越多了，请求的人越来越多了，就难办了。"
+HOME, AWAY, BACK = "让他们在国内任职，", "让他们在国外任职，", "让他们回来，"
+WANDERING = AWAY + HOME + BACK + HOME + AWAY + BACK + AWAY
+ROBES = "王公画花、虫、藻、火、粉米，卿画山、花、虫、藻、火、粉米。"
 
 
 @pytest.mark.parametrize(
@@ -17,6 +20,9 @@ ECHOED = "请求的人越来越多了，请求的人越来越多了，就难办�
         ("善哉善哉善哉！", "好啊" * 20, "好啊好啊好啊"),
         ("渐盛。", "渐渐兴盛。", "渐渐兴盛。"),
         ("请者愈多矣，请者愈多，则难。", ECHOED, ECHOED),
+        ("无使其内使其外，使其小毋使其大。", WANDERING + "就好。", AWAY + HOME + BACK + "就好。"),
+        ("出，入，还，入，出，还，出，", WANDERING, WANDERING),
+        ("王公衣华虫以下，卿衣山以下。", ROBES, ROBES),
         ("得千金。", "得到1000金，共1000000钱……", "得到1000金，共1000000钱……"),
         ("Kaarle kolmas", "Charles III, see www.example.org...", "Charles III, see www.example.org..."),
         ("Kiitos", "Thanks " + "a lot " * 9, "Thanks a lot "),
