@@ -21,7 +21,7 @@ from tools.ship_model import ship
 RECIPE = {
     "clean": False,  # The pack is clean already.
     "terms": True,
-    "learning_rate": 8e-4,
+    "learning_rate": 6e-4,
     "batches_per_step": 24,
     "warmup_steps": 10,
     "cooldown": 0,

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from .clauses import CLAUSE
 
 # Fitted by `python -m benchmarks.doubt --fit`, for the terms of `evidence`. They rest on the shipped weights.
-WEIGHTS = (4.47, 1.3, 0.77)
-THRESHOLD = 6.33
+WEIGHTS = (3.46, 1.3, 0.0)
+THRESHOLD = 5.62
 _SHORTEST_CLAUSE = 4
 _SHORTEST_UNCHANGED = 10
 # One rare character shouldn't outweigh a sentence.
