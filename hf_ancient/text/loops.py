@@ -21,11 +21,12 @@ def _most_repeats(text: str) -> int:
 
 
 def _said_again(text: str, shortest: int, fewest: int) -> list[tuple[int, int]]:
-    """The stretches in which every clause has come before, in whatever order."""
+    """The stretches in which every clause has come before, in whatever order. Only Chinese: spaces part mere words."""
     first: dict[str, int] = {}
 
     def is_old(clause: re.Match[str]) -> bool:
-        return len(clause[1]) >= shortest and first.setdefault(clause[1], clause.start()) < clause.start()
+        words, start = clause[1], clause.start()
+        return len(words) >= shortest and has_han(words) and first.setdefault(words, start) < start
 
     runs = (list(run) for old, run in groupby(_CLAUSE.finditer(text), is_old) if old)
     return [(run[0].start(), run[-1].end()) for run in runs if len(run) >= fewest]

@@ -9,6 +9,7 @@ from hf_ancient.translation.api import load_translator
 ECHOED = "请求的人越来越多了，请求的人越来越多了，就难办了。"
 HOME, AWAY, BACK = "让他们在国内任职，", "让他们在国外任职，", "让他们回来，"
 WANDERING = AWAY + HOME + BACK + HOME + AWAY + BACK + AWAY
+TWICE = "Mary thinks that most people want more money, and Tom knows that most people want more money."
 ROBES = "王公画花、虫、藻、火、粉米，卿画山、花、虫、藻、火、粉米。"
 
 
@@ -25,6 +26,7 @@ ROBES = "王公画花、虫、藻、火、粉米，卿画山、花、虫、藻�
         ("王公衣华虫以下，卿衣山以下。", ROBES, ROBES),
         ("得千金。", "得到1000金，共1000000钱……", "得到1000金，共1000000钱……"),
         ("Kaarle kolmas", "Charles III, see www.example.org...", "Charles III, see www.example.org..."),
+        ("Mari luulee ja Tom tietää, että useimmat haluavat lisää rahaa.", TWICE, TWICE),
         ("Kiitos", "Thanks " + "a lot " * 9, "Thanks a lot "),
     ],
 )
