@@ -45,7 +45,7 @@ def labelled_outputs(data: Path, model_name: str | None) -> list[dict[str, Any]]
 def fit(rows: list[dict[str, Any]]) -> None:
     rows = [row for row in rows if row["label"] != "slip"]
     features, wrong = (
-        np.array([evidence(*row["case"]) for row in rows]),
+        np.array([evidence(row["case"][2]) for row in rows]),
         np.array([row["label"] != "right" for row in rows]),
     )
     scaled = np.column_stack([(features - features.mean(0)) / features.std(0), np.ones(len(rows))])
