@@ -100,7 +100,9 @@ class GlobalAttention(nn.Module):
 
     def forward(self, states: Tensor, encoded: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         """The states with their contexts mixed in, and the weights: (batch, target_len, source_len)."""
-        weights = (self.query(states) @ encoded.mT).float().masked_fill(~mask[:, None], -torch.inf).softmax(-1)
+        # Unscaled, the softmax soon settles on one position, right or wrong, and stops learning.
+        scores = self.query(states) @ encoded.mT * encoded.shape[-1] ** -0.5
+        weights = scores.float().masked_fill(~mask[:, None], -torch.inf).softmax(-1)
         contexts = weights.to(encoded.dtype) @ encoded
         return torch.tanh(self.combine(torch.cat([states, contexts], -1))), weights
 
@@ -122,6 +124,9 @@ class CharLstmForConditionalGeneration(TranslatorModel):
         super()._init_weights(module)
         if isinstance(module, Alphabet):
             init.copy_(module.slots, module.initial_slots())
+        elif isinstance(module, nn.Embedding):
+            # Nothing here normalises, so smaller inputs fade to nothing on their way through the layers.
+            init.normal_(module.weight)
 
     def resize_token_embeddings(self, new_num_tokens: int | None = None, *arguments: Any, **keywords: Any) -> nn.Module:
         """The alphabets stay as they are, so new tokens are read as unknown and never written."""

@@ -62,18 +62,21 @@ class LengthBuckets:
         while (start := self.bounds[-1]) < len(sizes):
             self.bounds.append(start + (recipe.batch_pairs or max(1, round(recipe.batch_tokens / sizes[start]))))
         self.seed = seed
-        self.epoch = -1
+        self.dealt = (-1, 0)
+        self.short_count = int(np.searchsorted(self.bounds, len(sizes) / 2))
+        self.short_first = min(recipe.short_first, 2 * self.short_count)
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
     def rows(self, index: int) -> np.ndarray:
-        epoch, index = divmod(index, len(self))
-        if epoch != self.epoch:
+        count, index = (self.short_count, index) if index < self.short_first else (len(self), index - self.short_first)
+        epoch, index = divmod(index, count)
+        if (epoch, count) != self.dealt:
             rng = np.random.default_rng([*self.seed, epoch])
-            self.epoch = epoch
+            self.dealt = epoch, count
             self.sorted_rows = np.argsort(self.keys + rng.random(len(self.keys)))
-            self.order = rng.permutation(len(self))
+            self.order = rng.permutation(count)
         batch = self.order[index]
         return self.sorted_rows[self.bounds[batch] : self.bounds[batch + 1]]
 

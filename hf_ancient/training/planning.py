@@ -42,12 +42,13 @@ def plan_and_train(data: ParallelData, output: Path, device: str | None, **reque
     check_trackers(request["report_to"])
     # Under torchrun, one process holds the folder for all.
     with owning_folder(output) if os.environ.get("RANK", "0") == "0" else nullcontext():
-        RunFolder(output, request["resume"])
-        _plan_and_train(data, output=output, device=chosen, **request)
+        started_with = RunFolder(output, request["resume"]).started_with()
+        _plan_and_train(data, started_with, output=output, device=chosen, **request)
 
 
 def _plan_and_train(
     data: ParallelData,
+    started_with: dict[str, Any] | None,
     split: str,
     dev_paths: Sequence[Path] | None,
     architecture: str | None,
@@ -94,9 +95,9 @@ def _plan_and_train(
     else:
         dev = []
         pairs = _hold_out(pairs, dev)
-    recipe = choose_recipe(architecture, preset, overrides)
+    recipe = choose_recipe(architecture, preset, overrides, started_with)
     changes = {name: value for name, value in recipe.model.items() if name in overrides or name == "dropout"}
-    if base and len(changes) < len(recipe.model):
+    if base and preset != "default" and len(changes) < len(recipe.model):
         logger.warning("%s keeps its own shape; the preset %s gives it only the other settings", start_from, preset)
     run = Run(
         architecture=architecture,

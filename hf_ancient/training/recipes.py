@@ -1,6 +1,6 @@
 """Named sets of training settings."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from ..errors import InputError
@@ -26,6 +26,8 @@ class Recipe:
         warmup_steps: The learning rate climbs for so many steps and then stays constant.
         cooldown: The closing share of the budget, over which the learning rate falls to zero.
         epochs: The budget when none is given.
+        short_first: So many batches at the start take only the shorter half of the pairs, in two passes at most.
+            Attention finds its way far sooner in short sentences.
         reverse_share: The share of translation batches that go the other way, when both are trained.
         punctuation_share: The share of all batches that train the punctuation head, when both are trained.
         clean: Leave out or mend pairs that would teach bad habits (Chinese only).
@@ -52,6 +54,7 @@ class Recipe:
     warmup_steps: int = 40
     cooldown: float = 0.2
     epochs: float = 3.0
+    short_first: int = 0
     reverse_share: float = 0.25
     punctuation_share: float = 0.12
     clean: bool = True
@@ -70,7 +73,15 @@ class Recipe:
     model: dict[str, Any] = field(default_factory=dict)
 
 
-_MAY_BE_ZERO = ("weight_decay", "batch_pairs", "warmup_steps", "terse_below", "subwords", "average_steps")
+_MAY_BE_ZERO = {
+    "weight_decay",
+    "batch_pairs",
+    "warmup_steps",
+    "short_first",
+    "terse_below",
+    "subwords",
+    "average_steps",
+}
 _PLAIN: dict[str, Any] = {
     "weight_decay": 0.0,
     "batches_per_step": 1,
@@ -122,7 +133,14 @@ PRESETS = {
     },
     "char-lstm": {
         "default": Recipe(
-            learning_rate=3e-3, batch_tokens=6000, batches_per_step=2, max_characters=1024, preprocess=True
+            learning_rate=6e-3,
+            batch_tokens=3000,
+            batches_per_step=2,
+            cooldown=0.7,
+            short_first=2000,
+            max_characters=1024,
+            preprocess=True,
+            model={"embedding_size": 128, "global_attention": True, "bidirectional": True},
         ),
         "paper": Recipe(
             optimizer="rmsprop",
@@ -135,6 +153,10 @@ PRESETS = {
         ),
     },
 }
+# What presets were in release 0.1.0, for the runs that it started.
+_FORMER_PRESETS = {
+    ("char-lstm", "default"): Recipe(batch_tokens=6000, batches_per_step=2, max_characters=1024, preprocess=True)
+}
 
 
 def fit_to_card(recipe: Recipe, memory: int) -> Recipe:
@@ -144,12 +166,28 @@ def fit_to_card(recipe: Recipe, memory: int) -> Recipe:
     return recipe
 
 
-def choose_recipe(architecture: str, preset: str, overrides: dict[str, Any]) -> Recipe:
-    """`overrides` may name fields of the recipe and, for one of our architectures, of its config."""
+def choose_recipe(
+    architecture: str, preset: str, overrides: dict[str, Any], started_with: dict[str, Any] | None = None
+) -> Recipe:
+    """
+    Args:
+        overrides: Fields of the recipe and, for one of our architectures, of its config.
+        started_with: The settings of a run that is being carried on.
+    """
     presets = PRESETS.get(architecture, {"default": Recipe()})
     if preset not in presets:
         raise InputError(f"{architecture} has no preset {preset!r}; choose from {', '.join(presets)}")
-    settings = vars(presets[preset]).copy()
+    recipe = _overridden(presets[preset], architecture, overrides)
+    if started_with and (former := _FORMER_PRESETS.get((architecture, preset))):
+        return min(
+            (recipe, _overridden(former, architecture, overrides)),
+            key=lambda each: sum(started_with.get(name, value) != value for name, value in asdict(each).items()),
+        )
+    return recipe
+
+
+def _overridden(recipe: Recipe, architecture: str, overrides: dict[str, Any]) -> Recipe:
+    settings = vars(recipe).copy()
     model = settings.pop("model").copy()
     model_fields = ARCHITECTURES[architecture].config_class.__annotations__ if architecture in PRESETS else {}
     for name, value in overrides.items():

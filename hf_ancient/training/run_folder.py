@@ -59,14 +59,17 @@ class RunFolder:
         elif any(entry.suffix != ".partial" and entry.name != LOCK_NAME for entry in path.glob("*")):
             raise InputError(f"{path}: this folder isn't empty and holds no run to carry on; choose another -o")
 
+    def started_with(self) -> dict[str, Any] | None:
+        """The settings of the run, if there is one to carry on."""
+        return read_json(self.path / SETTINGS_NAME, dict, self._remedy()) if self.last_checkpoint() else None
+
     def check_same_run(self, settings: dict[str, Any]) -> None:
-        if not self.last_checkpoint():
+        if (earlier := self.started_with()) is None:
             if self.finished_at():
                 raise InputError(
                     f"{self.path}: its checkpoint is gone; train into another folder with --from {self.path}"
                 )
             return
-        earlier = read_json(self.path / SETTINGS_NAME, dict, self._remedy())
         # A setting that the run's release didn't have can't have changed.
         changed = [name for name, value in settings.items() if earlier.get(name, value) != value]
         if settings["cleaning"] and earlier.get("cleaning") != settings["cleaning"]:

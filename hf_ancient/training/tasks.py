@@ -87,7 +87,7 @@ def dev_batches(
 ) -> dict[str, list[Batch]]:
     classical = is_classical_pair(config.languages)
     table = apply_truecasing(select_pairs(dev, recipe, classical).table, config.languages, config.truecasing)
-    plain = replace(recipe, noise=False, genre_weights={})
+    plain = replace(recipe, noise=False, genre_weights={}, short_first=0)
     batches = {}
     for language in directions:
         pairs = _fit_for(table, language, config)

@@ -68,6 +68,15 @@ def test_each_epoch_has_every_row_once_in_a_new_order(recipe):
     assert list(first) != list(second)
 
 
+@pytest.mark.parametrize(("asked", "given"), [(7, 7), (1000, 20)])
+def test_short_pairs_come_first_for_two_passes_at_most_and_then_all_do(asked, given):
+    lengths = np.repeat([5, 50], 500)
+    buckets = LengthBuckets([lengths], Recipe(batch_pairs=50, short_first=asked), [0])
+    batches = [buckets.rows(index) for index in range(given + len(buckets))]
+    assert set(lengths[np.concatenate(batches[:given])]) == {5}
+    assert sorted(np.concatenate(batches[given:])) == list(range(1000))
+
+
 def test_tasks_take_turns_by_their_shares_and_skip_no_batch():
     shares = {(lambda index, _: ("often", index)): 0.75, (lambda index, _: ("seldom", index)): 0.25}
     stream = BatchStream(shares, 0, 0, 400)
