@@ -29,9 +29,13 @@ def _lstm(additions: int) -> list[str]:
     return ["--arch=char-lstm", *(f"--set={name}={json.dumps(value)}" for name, value in config.items())]
 
 
-SYSTEMS = {
+ABLATION = {
     "paper": ["--arch=char-lstm", "--preset=paper"],
     **{name: _lstm(count) for count, name in enumerate(["muon", *_ADDITIONS])},
+}
+# These train for as many passes as their presets say.
+SYSTEMS = ABLATION | {
+    "char-lstm": ["--arch=char-lstm"],
     "copy-transformer": ["--arch=copy-transformer", "--preset=subwords"],
 }
 TESTS = {"dev": ["dev"], "test": ["test-tatoeba", "newstest2018"]}
@@ -60,13 +64,20 @@ def without_paraphrases(pairs: Sequence[Pair], held_out: Sequence[Pair]) -> list
     return [pair for pair, near in zip(pairs, is_near, strict=True) if not near]
 
 
+def _budget(arguments: argparse.Namespace, system: str) -> tuple[str, list[str]]:
+    """The end of the run's name, and the options of `train`."""
+    if arguments.core_minutes:
+        return f"-{arguments.core_minutes:g}min", [f"--minutes={arguments.core_minutes}"]
+    return (f"-{arguments.passes:g}", [f"--set=epochs={arguments.passes}"]) if system in ABLATION else ("", [])
+
+
 def _options(arguments: argparse.Namespace, system: str) -> list[object]:
     folder, pairs = arguments.data / "fi-en", arguments.work / "fi-en.jsonl"
     if not pairs.exists():
         kept = without_paraphrases(_read(folder, "train"), _read(folder, "test-tatoeba") + _read(folder, "dev"))
         write_pairs(pairs, kept, ("fi", "en"))
     data = [pairs, "--dev", folder / "dev.jsonl.xz", "--languages", "fi", "en"]
-    return [*data, *SYSTEMS[system], "--minutes", arguments.core_minutes]
+    return [*data, *SYSTEMS[system], *_budget(arguments, system)[1], "--checkpoint-minutes=20"]
 
 
 def scores(outputs: Sequence[str], pairs: Sequence[Pair]) -> list[float]:
@@ -81,7 +92,8 @@ def submitted(folder: Path) -> list[str]:
 
 def main() -> None:
     parser = experiment_parser(__doc__)
-    parser.add_argument("--core-minutes", type=float, default=30, help="the budget of each model")
+    parser.add_argument("--passes", type=float, default=1, help="for each model that shows what an addition gives")
+    parser.add_argument("--core-minutes", type=float, help="give every model this long instead")
     parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=list(SYSTEMS))
     arguments = parser.parse_args()
     folder = arguments.data / "fi-en"
@@ -94,7 +106,7 @@ def main() -> None:
         }
 
     runs = {
-        f"fi-en-{system}-{arguments.core_minutes:g}min": partial(_options, arguments, system)
+        f"fi-en-{system}{_budget(arguments, system)[0]}": partial(_options, arguments, system)
         for system in arguments.systems
     }
     results = dict(zip(arguments.systems, scored_runs(arguments, runs, measure), strict=True))

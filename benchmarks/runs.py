@@ -49,6 +49,10 @@ def trained(folder: Path, options: Sequence[object]) -> Path:
     return folder
 
 
+def _curve(history: Scores, ending: str) -> list[float]:
+    return [next(point[key] for key in point if key.endswith(ending)) for point in history["curve"]]
+
+
 def scored_runs(
     arguments: argparse.Namespace,
     runs: Mapping[str, Callable[[], Sequence[object]]],
@@ -68,11 +72,12 @@ def scored_runs(
     def run(name: str) -> None:
         model = trained(arguments.work / name, missing[name])
         history = read_history(model)[-1]
-        losses = [next(point[key] for key in point if key.endswith("_loss")) for point in history["curve"]]
         training = {
             "recipe": history["recipe"],
             "core_minutes": round(60 * history["core_hours"]),
-            "dev_losses": [[point["step"], loss] for point, loss in zip(history["curve"], losses, strict=True)],
+            "steps": [point["step"] for point in history["curve"]],
+            "dev_losses": _curve(history, "_loss"),
+            "dev_bleus": _curve(history, "_bleu"),
         }
         write_json(files[name], training | measure(name, model))
 

@@ -2,11 +2,13 @@
 
 import argparse
 import random
+from collections import Counter
 
 import pytest
 
 from benchmarks import runs
 from benchmarks.finnish import without_paraphrases
+from benchmarks.paper import diagnosis
 from benchmarks.paper.bootstrap import gain_interval, resampled_bleu
 from hf_ancient.formats.pair import Pair
 from hf_ancient.text.bleu import bleu_score
@@ -26,6 +28,19 @@ def test_the_bootstrap_tells_a_small_steady_gain_from_chance():
     assert sum(base) / len(base) == pytest.approx(bleu_score(outputs(kept), references).score, abs=0.3)
     assert 0 < gain_interval(better, base)[0] < gain_interval(better, base)[1] < 2.5
     assert gain_interval(shuffled, base)[0] < 0 < gain_interval(shuffled, base)[1]
+
+
+def test_unknown_characters_are_the_rarest_and_cost_what_they_matched():
+    counts = Counter({"王": 90, "至": 50, "焉": 3, "薨": 1})
+    assert diagnosis.rarest("王" * 6 + "至至焉薨", counts, 0.2) == {"焉", "薨"}
+    texts = ["中山王刘焉去世了。"]
+    assert diagnosis.bleu_without({"薨"}, texts, texts) == pytest.approx(100)
+    assert diagnosis.bleu_without({"焉"}, texts, texts) == bleu_score(["中山王刘某去世了。"], texts).score
+
+
+def test_a_rare_character_counts_only_where_the_reference_keeps_it():
+    counts = Counter({"王": 90, "。": 90, "焉": 3, "薨": 1})
+    assert diagnosis.rare_kept(["王焉薨。"] * 2, ["焉死", "王薨。"], ["王焉去世。"] * 2, counts) == 50
 
 
 def test_a_pair_is_a_paraphrase_by_either_side():

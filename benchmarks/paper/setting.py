@@ -2,6 +2,7 @@
 
 import argparse
 import random
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -17,14 +18,20 @@ from hf_ancient.training.recipes import Recipe
 
 from ..common import sentence_pairs
 from ..runs import Scores, experiment_parser, hf_ancient, scored_runs, write_pairs
+from . import diagnosis
 from .bootstrap import resampled_bleu
 
 PAIRS = 53_140
 EXAMPLE = "六月辛卯，中山王焉薨。"
 DIRECTIONS = {"zh": "To modern", "lzh": "To ancient"}
 BEAMS = 4
-# As in the paper, the pairs are neither cleaned nor varied, and a batch has 64 of them.
-RECIPE = {"clean": False, "noise": False, "batch_pairs": 64}
+# As in the paper, the pairs are neither cleaned nor varied.
+RECIPE = {"clean": False, "noise": False}
+# An average of the weights in place of a cool-down, so that the dev loss shows where learning stops.
+TUNING = {
+    "short": {"learning_rate": 2e-3, "batch_tokens": 2000, "dropout": 0.1, "cooldown": 0, "average_steps": 700},
+    "paper": {},
+}
 
 
 class Model(NamedTuple):
@@ -49,8 +56,10 @@ Choice = tuple[str, str, int]
 def paper_parser(description: str | None, directions: Sequence[str] = ()) -> argparse.ArgumentParser:
     """A table that has a choice of directions gives its default `directions`."""
     parser = experiment_parser(description)
-    parser.add_argument("--passes", type=float, default=8, help="how often each model reads its pairs")
-    parser.add_argument("--preset", default="short", help="`paper` has its optimiser, which needs far more passes")
+    parser.add_argument("--passes", type=float, default=5, help="how often each model reads its pairs")
+    parser.add_argument(
+        "--preset", choices=TUNING, default="short", help="`paper` has its optimiser, which needs far more passes"
+    )
     if directions:
         parser.add_argument("--to", nargs="+", choices=DIRECTIONS, default=directions)
     return parser
@@ -75,12 +84,13 @@ def training_pairs(data: Path, work: Path) -> list[Pair]:
 
 
 def _options(arguments: argparse.Namespace, model: str, to: str, size: int) -> list[object]:
-    pairs = training_pairs(arguments.data, arguments.work)[:size]
-    settings = RECIPE | MODELS[model].config | {"epochs": arguments.passes}
+    if not (pairs := arguments.work / f"pairs-{size}.jsonl").exists():
+        write_pairs(pairs, training_pairs(arguments.data, arguments.work)[:size])
+    settings = RECIPE | TUNING[arguments.preset] | MODELS[model].config | {"epochs": arguments.passes}
     return [
-        write_pairs(arguments.work / f"pairs-{size}.jsonl", pairs),
+        pairs,
         *("--dev", arguments.data / "classical/dev.jsonl", "--to", to),
-        *("--arch", "copy-lstm", "--preset", arguments.preset),
+        *("--arch", "copy-lstm", "--preset", arguments.preset, "--checkpoint-minutes", 2 + 10 * size / PAIRS),
         *(f"--set={name}={value}" for name, value in settings.items()),
     ]
 
@@ -91,21 +101,39 @@ def _sides(arguments: argparse.Namespace, to: str) -> tuple[list[str], list[str]
     return (ancient, modern) if to == "zh" else (modern, ancient)
 
 
-def _measure(arguments: argparse.Namespace, folder: Path, to: str) -> Scores:
+def _measure(arguments: argparse.Namespace, folder: Path, to: str, size: int) -> Scores:
     """Without the repairs that `translate` makes."""
     sources, references = _sides(arguments, to)
-    found = generate(*load_checkpoint(folder), [EXAMPLE, *sources], num_beams=BEAMS, length_penalty=1.0)
-    example, *outputs = (each.text for each in found)
-    bleu = bleu_score(outputs, references)
-    scores = {"bleu": bleu.score, "length_ratio": bleu.ratio, "resampled": resampled_bleu(outputs, references)}
-    return scores | ({"example": example} if to == "zh" else {})
+    ancient = sources if to == "zh" else references
+    counts = Counter(
+        "".join(pair.source + pair.target for pair in training_pairs(arguments.data, arguments.work)[:size])
+    )
+    unknown = diagnosis.rarest("".join(ancient), counts, diagnosis.UNKNOWN_SHARE)
+    checkpoint = load_checkpoint(folder)
+    (example, *outputs), (_, *greedy) = (
+        [each.text for each in generate(*checkpoint, [EXAMPLE, *sources], num_beams=beams, length_penalty=1.0)]
+        for beams in (BEAMS, 1)
+    )
+
+    def summary(texts: list[str]) -> Scores:
+        bleu = bleu_score(texts, references)
+        return {"bleu": bleu.score, "length_ratio": bleu.ratio, "looping": diagnosis.looping(sources, texts)}
+
+    return summary(outputs) | {
+        "greedy": summary(greedy),
+        "rare_kept": diagnosis.rare_kept(sources, outputs, references, counts),
+        "bleu_without_rarest": diagnosis.bleu_without(unknown, outputs, references),
+        "bleu_by_length": diagnosis.bleu_by_length(list(map(len, ancient)), outputs, references),
+        **({"example": example} if to == "zh" else {}),
+        "resampled": resampled_bleu(outputs, references),
+    }
 
 
 def scored(arguments: argparse.Namespace, choices: Iterable[Choice]) -> dict[Choice, Scores]:
     """As in the paper, a model has one direction."""
     names = {"-".join([*map(str, choice), arguments.preset, f"{arguments.passes:g}"]): choice for choice in choices}
     runs = {name: partial(_options, arguments, *choice) for name, choice in names.items()}
-    scores = scored_runs(arguments, runs, lambda name, folder: _measure(arguments, folder, names[name][1]))
+    scores = scored_runs(arguments, runs, lambda name, folder: _measure(arguments, folder, *names[name][1:]))
     return dict(zip(names.values(), scores, strict=True))
 
 
