@@ -39,17 +39,19 @@ def test_a_run_folder_resumes_from_its_checkpoint(command, release, tmp_path):
     options = [release / "run-pairs.jsonl", "-o", folder, "--resume", "--max-steps", 5]
     assert command("train", *options, *tiny_options(learning_rate=0.5)).failed_with("different learning_rate")
     result = command("train", *options, *tiny_options())
-    assert result.status == 0 and "cleans pairs in another way" in result.err and "step 5" in result.err
+    assert result.status == 0 and "step 5" in result.err
+    is_first = release.name == "0.1.0"
+    assert ("cleans pairs in another way" in result.err) == is_first
     moments = torch.load(folder / "checkpoint-5/optimizer.pt")["state"].values()
     assert max(state["step"] for state in moments) == 5
-    assert not json.loads((folder / "config.json").read_bytes())["term_token_ids"]
+    assert (not json.loads((folder / "config.json").read_bytes())["term_token_ids"]) == is_first
 
 
 def test_the_corpus_and_the_alignment_open_whole(release):
     (split,) = load_dataset(str(release / "corpus")).values()
     assert [(row["translation"]["lzh"], row["translation"]["zh"]) for row in split] == PAIRS
-    for name in ("corpus", "alignment.jsonl"):
-        assert [pair[:2] for pair in ParallelData([release / name]).read("train")] == PAIRS
+    for path in {release / "corpus", release / "alignment.jsonl", *release.glob("alignment.*")}:
+        assert [pair[:2] for pair in ParallelData([path]).read("train")] == PAIRS
 
 
 def test_functions_and_classes_keep_their_arguments(release):

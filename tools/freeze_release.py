@@ -19,8 +19,17 @@ from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.cli.main import COMMANDS, main
 from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, TINY, tiny_options, write_pairs
 
-FUNCTIONS = ("align", "translate", "translate_document", "punctuate", "push_to_hub")
-CLASSES = ("corpus:AlignedCorpus", "alignment.beads:Bead", "translation.records:TranslatedSentence", "text.dates:Date")
+FUNCTIONS = [name for name in hf_ancient.__all__ if name.islower()]
+CLASSES = (
+    "corpus:AlignedCorpus",
+    "alignment.beads:Bead",
+    "translation.records:TranslatedSentence",
+    "text.dates:Date",
+    "checking.documents:CheckedBead",
+    "checking.findings:Finding",
+    "library.entries:Entry",
+)
+EXPORTS = ("jsonl", "tsv", "csv", "xlsx", "parquet", "tmx")
 
 
 def run(*arguments: Any) -> None:
@@ -40,6 +49,13 @@ def freeze_checkpoint(architecture: str, release: Path, scratch: Path) -> dict[s
     return {"source": source, "target": target, "input_ids": inputs["input_ids"][0].tolist(), "loss": loss}
 
 
+def freeze_run(release: Path, scratch: Path) -> None:
+    """A run folder with its checkpoint, to be carried on."""
+    pairs = write_pairs(release / "run-pairs.jsonl", PAIRS)
+    run("train", pairs, "-o", scratch / "run", "--max-steps", 3, *tiny_options())
+    shutil.copytree(scratch / "run", release / "run", ignore=shutil.ignore_patterns("*.py", "training_args.bin"))
+
+
 def flags(command: str) -> list[str]:
     text = subprocess.check_output([sys.executable, "-m", "hf_ancient", command, "--help"], text=True)
     return sorted(set(re.findall(r"(?:^  |, )(--?[a-z][a-z-]*)", text, re.MULTILINE)))
@@ -49,7 +65,9 @@ def freeze(release: Path, scratch: Path) -> None:
     release.mkdir(parents=True)
     for name, text in (("ancient", ANCIENT), ("modern", MODERN)):
         (scratch / name).write_text(text, encoding="utf-8")
-    run("align", scratch / "ancient", scratch / "modern", "-o", release / "alignment.jsonl")
+    for extension in EXPORTS:
+        run("align", scratch / "ancient", scratch / "modern", "-o", release / f"alignment.{extension}")
+    freeze_run(release, scratch)
     run("corpus", write_pairs(scratch / "book.jsonl", [(ANCIENT, MODERN)]), "-o", release / "corpus")
     names = [*(f"hf_ancient:{name}" for name in FUNCTIONS), *(f"hf_ancient.{name}" for name in CLASSES)]
     expected = {architecture: freeze_checkpoint(architecture, release, scratch) for architecture in TINY} | {
