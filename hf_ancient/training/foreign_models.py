@@ -3,6 +3,7 @@
 import logging
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ from ..text.languages import is_classical_pair
 from .batching import Batch, LengthBuckets, weighted_rows
 from .cleaning import select_pairs
 from .lora import add_adapter
+from .recipes import for_dev
 from .request import Run
 from .tasks import Lesson, dev_pairs
 from .term_noise import Example, withhold_terms
@@ -98,7 +100,7 @@ def foreign_lesson(run: Run, table: pa.Table, dev: Sequence[Pair], checkpoint: P
     dev = dev[:: 1 + len(dev) // _DEV_PAIRS]
     batches = {}
     if dev_table := select_pairs(dev, run.recipe, is_classical_pair(run.languages)).table:
-        dev_task = ForeignTask(dev_table, run, model, tokenizer)
+        dev_task = ForeignTask(dev_table, replace(run, recipe=for_dev(run.recipe)), model, tokenizer)
         batches[run.directions[0]] = [dev_task(index, random.Random()) for index in range(len(dev_task.buckets))]
     backend = local_backend(model, tokenizer)
 

@@ -166,6 +166,16 @@ def fit_to_card(recipe: Recipe, memory: int) -> Recipe:
     return recipe
 
 
+def for_dev(recipe: Recipe) -> Recipe:
+    """The recipe whose first pass has each pair once, as it is."""
+    return replace(recipe, noise=False, genre_weights={}, short_first=0)
+
+
+def changed_settings(started_with: dict[str, Any], settings: dict[str, Any]) -> list[str]:
+    """A setting that the run's release didn't have can't have changed."""
+    return [name for name, value in settings.items() if started_with.get(name, value) != value]
+
+
 def choose_recipe(
     architecture: str, preset: str, overrides: dict[str, Any], started_with: dict[str, Any] | None = None
 ) -> Recipe:
@@ -181,7 +191,7 @@ def choose_recipe(
     if started_with and (former := _FORMER_PRESETS.get((architecture, preset))):
         return min(
             (recipe, _overridden(former, architecture, overrides)),
-            key=lambda each: sum(started_with.get(name, value) != value for name, value in asdict(each).items()),
+            key=lambda each: len(changed_settings(started_with, asdict(each))),
         )
     return recipe
 

@@ -13,6 +13,7 @@ from safetensors import safe_open
 from ..errors import InputError
 from ..formats.outputs import LOCK_NAME, move_into
 from ..formats.stored import opening, read_json, write_json
+from .recipes import changed_settings
 
 SETTINGS_NAME = "run.json"
 HISTORY_NAME = "training_history.json"
@@ -70,8 +71,7 @@ class RunFolder:
                     f"{self.path}: its checkpoint is gone; train into another folder with --from {self.path}"
                 )
             return
-        # A setting that the run's release didn't have can't have changed.
-        changed = [name for name, value in settings.items() if earlier.get(name, value) != value]
+        changed = changed_settings(earlier, settings)
         if settings["cleaning"] and earlier.get("cleaning") != settings["cleaning"]:
             changed = [name for name in changed if name not in ("data", "cleaning")]
             if earlier.get("data") != settings["data"] and not changed:

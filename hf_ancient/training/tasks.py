@@ -17,7 +17,7 @@ from ..text.languages import is_classical_pair
 from .batching import Batch, PunctuationTask, TranslationTask
 from .classical_cleaning import VERSE
 from .cleaning import select_pairs
-from .recipes import Recipe
+from .recipes import Recipe, for_dev
 from .truecasing import apply_truecasing
 
 MAX_DEV_PAIRS = 1000
@@ -87,7 +87,7 @@ def dev_batches(
 ) -> dict[str, list[Batch]]:
     classical = is_classical_pair(config.languages)
     table = apply_truecasing(select_pairs(dev, recipe, classical).table, config.languages, config.truecasing)
-    plain = replace(recipe, noise=False, genre_weights={}, short_first=0)
+    plain = for_dev(recipe)
     batches = {}
     for language in directions:
         pairs = _fit_for(table, language, config)

@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 from types import SimpleNamespace
 
 import pytest
@@ -7,6 +8,11 @@ from transformers import MBart50Tokenizer, MBartTokenizer, NllbTokenizer, pipeli
 from hf_ancient import InputError, translate, translate_document
 from hf_ancient.backends import causal, seq2seq
 from hf_ancient.backends.base import Hypothesis
+from hf_ancient.formats.pair import Pair
+from hf_ancient.training.cleaning import select_pairs
+from hf_ancient.training.foreign_models import foreign_lesson
+from hf_ancient.training.recipes import Recipe
+from hf_ancient.training.request import Run
 from tests.samples import PAIRS, write_pairs
 
 
@@ -85,6 +91,14 @@ def test_other_peoples_models_are_trained_resumed_and_used(command, request, tmp
     assert translate("天曰。", model=output) == "天说道。"
     if not lora:
         assert pipeline("classical-translation", model=str(output))("天曰。") == [{"translation_text": "天说道。"}]
+
+
+def test_the_dev_loss_counts_each_pair_once_whatever_training_favours(t5_model, tmp_path):
+    dev = [Pair("天曰。", "天说道。", genre="verse")] * 4 + [Pair("天曰天曰天曰。", "天说道天说道天说道。")] * 4
+    recipe = Recipe(batch_pairs=2, short_first=4, genre_weights={"verse": 3}, clean=False)
+    run = Run(tmp_path, "t5", recipe, ("lzh", "zh"), ["zh"], start_from=t5_model)
+    batches = foreign_lesson(run, select_pairs(dev, recipe, True).table, dev, None).dev_batches["zh"]
+    assert sorted(Counter(str(row) for batch in batches for row in batch["labels"]).values()) == [4, 4]
 
 
 def test_an_adapter_for_the_shipped_model_finds_it_anywhere(command, toy_data, tmp_path):
