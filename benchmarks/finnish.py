@@ -64,11 +64,16 @@ def without_paraphrases(pairs: Sequence[Pair], held_out: Sequence[Pair]) -> list
     return [pair for pair, near in zip(pairs, is_near, strict=True) if not near]
 
 
-def _budget(arguments: argparse.Namespace, system: str) -> tuple[str, list[str]]:
-    """The end of the run's name, and the options of `train`."""
+def _run_name(arguments: argparse.Namespace, system: str) -> str:
     if arguments.core_minutes:
-        return f"-{arguments.core_minutes:g}min", [f"--minutes={arguments.core_minutes}"]
-    return (f"-{arguments.passes:g}", [f"--set=epochs={arguments.passes}"]) if system in ABLATION else ("", [])
+        return f"fi-en-{system}-{arguments.core_minutes:g}min"
+    return f"fi-en-{system}-{arguments.passes:g}" if system in ABLATION else f"fi-en-{system}"
+
+
+def _budget(arguments: argparse.Namespace, system: str) -> list[str]:
+    if arguments.core_minutes:
+        return [f"--minutes={arguments.core_minutes}"]
+    return [f"--set=epochs={arguments.passes}"] if system in ABLATION else []
 
 
 def _options(arguments: argparse.Namespace, system: str) -> list[object]:
@@ -77,7 +82,7 @@ def _options(arguments: argparse.Namespace, system: str) -> list[object]:
         kept = without_paraphrases(_read(folder, "train"), _read(folder, "test-tatoeba") + _read(folder, "dev"))
         write_pairs(pairs, kept, ("fi", "en"))
     data = [pairs, "--dev", folder / "dev.jsonl.xz", "--languages", "fi", "en"]
-    return [*data, *SYSTEMS[system], *_budget(arguments, system)[1], "--checkpoint-minutes=20"]
+    return [*data, *SYSTEMS[system], *_budget(arguments, system), "--checkpoint-minutes=20"]
 
 
 def scores(outputs: Sequence[str], pairs: Sequence[Pair]) -> list[float]:
@@ -105,10 +110,7 @@ def main() -> None:
             for test, pairs in tests.items()
         }
 
-    runs = {
-        f"fi-en-{system}{_budget(arguments, system)[0]}": partial(_options, arguments, system)
-        for system in arguments.systems
-    }
+    runs = {_run_name(arguments, system): partial(_options, arguments, system) for system in arguments.systems}
     results = dict(zip(arguments.systems, scored_runs(arguments, runs, measure), strict=True))
     for test, pairs in tests.items():
         rows = [[system, run["core_minutes"], *run[test]] for system, run in results.items()]

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hf_ancient.backends.decoding import generate
 from hf_ancient.backends.loading import load_checkpoint
@@ -25,6 +25,7 @@ PAIRS = 53_140
 EXAMPLE = "六月辛卯，中山王焉薨。"
 DIRECTIONS = {"zh": "To modern", "lzh": "To ancient"}
 BEAMS = 4
+LENGTH_PENALTIES = (0.0, 1.0, 2.0, 3.0)
 # As in the paper, the pairs are neither cleaned nor varied.
 RECIPE = {"clean": False, "noise": False}
 # An average of the weights in place of a cool-down, so that the dev loss shows where learning stops.
@@ -95,32 +96,43 @@ def _options(arguments: argparse.Namespace, model: str, to: str, size: int) -> l
     ]
 
 
-def _sides(arguments: argparse.Namespace, to: str) -> tuple[list[str], list[str]]:
-    pairs = sentence_pairs(arguments.data, arguments.split)
+def _sides(data: Path, split: str, to: str) -> tuple[list[str], list[str]]:
+    pairs = sentence_pairs(data, split)
     ancient, modern = [pair.source for pair in pairs], [pair.target for pair in pairs]
     return (ancient, modern) if to == "zh" else (modern, ancient)
 
 
+def _search(checkpoint: tuple[Any, Any], sources: Sequence[str], beams: int, penalty: float = 1.0) -> list[str]:
+    return [each.text for each in generate(*checkpoint, sources, num_beams=beams, length_penalty=penalty)]
+
+
+def _best_penalty(checkpoint: tuple[Any, Any], data: Path, to: str) -> float:
+    """Chosen for each model on half of dev, so that none loses merely by writing too little or too much."""
+    sources, references = (side[::2] for side in _sides(data, "dev", to))
+    return max(
+        LENGTH_PENALTIES, key=lambda penalty: bleu_score(_search(checkpoint, sources, BEAMS, penalty), references).score
+    )
+
+
 def _measure(arguments: argparse.Namespace, folder: Path, to: str, size: int) -> Scores:
     """Without the repairs that `translate` makes."""
-    sources, references = _sides(arguments, to)
+    sources, references = _sides(arguments.data, arguments.split, to)
     ancient = sources if to == "zh" else references
     counts = Counter(
         "".join(pair.source + pair.target for pair in training_pairs(arguments.data, arguments.work)[:size])
     )
     unknown = diagnosis.rarest("".join(ancient), counts, diagnosis.UNKNOWN_SHARE)
     checkpoint = load_checkpoint(folder)
-    (example, *outputs), (_, *greedy) = (
-        [each.text for each in generate(*checkpoint, [EXAMPLE, *sources], num_beams=beams, length_penalty=1.0)]
-        for beams in (BEAMS, 1)
-    )
+    penalty = _best_penalty(checkpoint, arguments.data, to)
+    example, *outputs = _search(checkpoint, [EXAMPLE, *sources], BEAMS, penalty)
 
     def summary(texts: list[str]) -> Scores:
         bleu = bleu_score(texts, references)
         return {"bleu": bleu.score, "length_ratio": bleu.ratio, "looping": diagnosis.looping(sources, texts)}
 
     return summary(outputs) | {
-        "greedy": summary(greedy),
+        "length_penalty": penalty,
+        "greedy": summary(_search(checkpoint, sources, 1)),
         "rare_kept": diagnosis.rare_kept(sources, outputs, references, counts),
         "bleu_without_rarest": diagnosis.bleu_without(unknown, outputs, references),
         "bleu_by_length": diagnosis.bleu_by_length(list(map(len, ancient)), outputs, references),
@@ -138,4 +150,4 @@ def scored(arguments: argparse.Namespace, choices: Iterable[Choice]) -> dict[Cho
 
 
 def copying_bleu(arguments: argparse.Namespace, to: str) -> float:
-    return bleu_score(*_sides(arguments, to)).score
+    return bleu_score(*_sides(arguments.data, arguments.split, to)).score

@@ -25,9 +25,18 @@ def _last_pass(run: Scores, passes: float) -> str:
     return f"{before:.3f} → {run['dev_losses'][-1]:.3f}"
 
 
-def _diagnosis(run: Scores) -> list[float]:
-    searches = (search[name] for search in (run, run["greedy"]) for name in ("length_ratio", "looping"))
-    return [run["rare_kept"], run["bleu_without_rarest"], *run["bleu_by_length"], *searches, run["greedy"]["bleu"]]
+def _diagnosis(run: Scores) -> dict[str, float]:
+    return {
+        "Rare characters kept, %": run["rare_kept"],
+        "BLEU with the paper's unknowns": run["bleu_without_rarest"],
+        "BLEU, short": run["bleu_by_length"][0],
+        "BLEU, long": run["bleu_by_length"][1],
+        "Length": run["length_ratio"],
+        "Loops, %": run["looping"],
+        "Greedy: BLEU": run["greedy"]["bleu"],
+        "Greedy: length": run["greedy"]["length_ratio"],
+        "Greedy: loops, %": run["greedy"]["looping"],
+    }
 
 
 def main() -> None:
@@ -44,10 +53,8 @@ def main() -> None:
         rows.append(["Copying the source", copying_bleu(arguments, to), *[""] * 4])
         header = ["BLEU", "Gain, with its 95% interval", "The paper", "Dev loss in the last pass", "Core-minutes"]
         print_table([DIRECTIONS[to], *header], rows)
-        header = ["Rare characters kept, %", "BLEU with the paper's unknowns", "BLEU, short", "BLEU, long"]
-        header += ["Length", "Loops, %", "Greedy: length", "Loops, %", "BLEU"]
-        rows = [[MODELS[name].title, *_diagnosis(runs[name, to, PAIRS])] for name in arguments.models]
-        print_table([DIRECTIONS[to], *header], rows)
+        found = [{DIRECTIONS[to]: MODELS[name].title} | _diagnosis(runs[name, to, PAIRS]) for name in arguments.models]
+        print_table(list(found[0]), [list(row.values()) for row in found])
 
 
 if __name__ == "__main__":
