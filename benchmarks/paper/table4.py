@@ -1,5 +1,6 @@
 """BLEU against the number of training pairs, as a table and a plot."""
 
+from itertools import product
 from pathlib import Path
 
 from matplotlib.figure import Figure
@@ -11,10 +12,12 @@ SIZES = (5000, 10_000, 20_000, PAIRS)
 PUBLISHED = {"zh": (3.00, 9.69, 16.31, 26.95), "lzh": (2.40, 10.14, 18.47, 36.34)}
 
 
-def plot(path: Path, scores: dict[str, list[float]], copying: dict[str, float]) -> None:
+def plot(path: Path, scores: dict[str, dict[str, list[float]]], copying: dict[str, float]) -> None:
+    """`scores` are by direction, then by the model's title."""
     figure = Figure(figsize=(4.5 * len(scores), 3.2), layout="constrained")
     for axes, to in zip(figure.subplots(1, len(scores), sharey=True, squeeze=False)[0], scores, strict=True):
-        axes.plot(SIZES, scores[to], "o-", label="Here")
+        for title, curve in scores[to].items():
+            axes.plot(SIZES, curve, "o-", label=title)
         axes.plot(SIZES, PUBLISHED[to], "s--", label="The paper, on its own data")
         axes.axhline(copying[to], color="grey", linestyle=":", label="Copying the source")
         axes.set(title=DIRECTIONS[to], xlabel="Training pairs", ylabel="BLEU", xscale="log")
@@ -26,16 +29,20 @@ def plot(path: Path, scores: dict[str, list[float]], copying: dict[str, float]) 
 
 def main() -> None:
     parser = paper_parser(__doc__, ["zh"])
-    parser.add_argument("--model", choices=MODELS, default="local")
+    # Beside the baseline, the curve shows at which sizes the additions matter.
+    parser.add_argument("--models", nargs="+", choices=MODELS, default=["untied", "local"])
     parser.add_argument("--plot", type=Path, help="default: table4.png in the work folder")
     arguments = parser.parse_args()
-    runs = scored(arguments, ((arguments.model, to, size) for to in arguments.to for size in SIZES))
-    scores = {to: [runs[arguments.model, to, size]["bleu"] for size in SIZES] for to in arguments.to}
+    runs = scored(arguments, product(arguments.models, arguments.to, SIZES))
+    scores = {
+        to: {MODELS[name].title: [runs[name, to, size]["bleu"] for size in SIZES] for name in arguments.models}
+        for to in arguments.to
+    }
     copying = {to: copying_bleu(arguments, to) for to in arguments.to}
-    rows = []
     for to in arguments.to:
-        rows += [[DIRECTIONS[to], *scores[to], copying[to]], [f"{DIRECTIONS[to]}, the paper", *PUBLISHED[to], ""]]
-    print_table(["Pairs", *(f"{size:,}" for size in SIZES), "Copying the source"], rows)
+        curves = scores[to] | {"The paper": list(PUBLISHED[to]), "Copying the source": [copying[to]] * len(SIZES)}
+        header = [DIRECTIONS[to], *(f"{size:,}" for size in SIZES)]
+        print_table(header, [[title, *curve] for title, curve in curves.items()])
     plot(arguments.plot or arguments.work / "table4.png", scores, copying)
 
 
