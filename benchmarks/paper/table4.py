@@ -10,11 +10,13 @@ from .setting import DIRECTIONS, MODELS, PAIRS, copying_bleu, paper_parser, scor
 
 SIZES = (5000, 10_000, 20_000, PAIRS)
 PUBLISHED = {"zh": (3.00, 9.69, 16.31, 26.95), "lzh": (2.40, 10.14, 18.47, 36.34)}
+# Table 3's titles lean on the row above, which isn't here.
+TITLES = {name: model.title for name, model in MODELS.items()} | {"local": "With tying, copying and local attention"}
 
 
 def plot(path: Path, scores: dict[str, dict[str, list[float]]], copying: dict[str, float]) -> None:
     """`scores` are by direction, then by the model's title."""
-    figure = Figure(figsize=(4.5 * len(scores), 3.2), layout="constrained")
+    figure = Figure(figsize=(5 * len(scores), 3.8), layout="constrained")
     for axes, to in zip(figure.subplots(1, len(scores), sharey=True, squeeze=False)[0], scores, strict=True):
         for title, curve in scores[to].items():
             axes.plot(SIZES, curve, "o-", label=title)
@@ -23,7 +25,7 @@ def plot(path: Path, scores: dict[str, dict[str, list[float]]], copying: dict[st
         axes.set(title=DIRECTIONS[to], xlabel="Training pairs", ylabel="BLEU", xscale="log")
         axes.set_xticks(SIZES, [f"{size:,}" for size in SIZES])
         axes.minorticks_off()
-    figure.axes[0].legend()
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2, fontsize="small")
     figure.savefig(path, dpi=110)
 
 
@@ -35,7 +37,7 @@ def main() -> None:
     arguments = parser.parse_args()
     runs = scored(arguments, product(arguments.models, arguments.to, SIZES))
     scores = {
-        to: {MODELS[name].title: [runs[name, to, size]["bleu"] for size in SIZES] for name in arguments.models}
+        to: {TITLES[name]: [runs[name, to, size]["bleu"] for size in SIZES] for name in arguments.models}
         for to in arguments.to
     }
     copying = {to: copying_bleu(arguments, to) for to in arguments.to}
