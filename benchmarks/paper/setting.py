@@ -44,10 +44,10 @@ class Model(NamedTuple):
 
 MODELS = {
     "untied": Model("Sequence to sequence", {"copying": False, "local_attention": False, "tied_output": False}),
-    "tied": Model("With its output tied to the embeddings", {"copying": False, "local_attention": False}, "untied"),
-    "copying": Model("With copying too", {"local_attention": False}, "tied"),
-    "local": Model("With local attention too", {"absolute_pivot": True}, "copying"),
-    "stepping": Model("The same, with a pivot that steps", {}, "copying"),
+    "tied": Model("With tying", {"copying": False, "local_attention": False}, "untied"),
+    "copying": Model("With tying and copying", {"local_attention": False}, "tied"),
+    "local": Model("With tying, copying and local attention", {"absolute_pivot": True}, "copying"),
+    "stepping": Model("With tying, copying and a pivot that steps", {}, "copying"),
 }
 
 Choice = tuple[str, str, int]

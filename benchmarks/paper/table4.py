@@ -10,8 +10,6 @@ from .setting import DIRECTIONS, MODELS, PAIRS, copying_bleu, paper_parser, scor
 
 SIZES = (5000, 10_000, 20_000, PAIRS)
 PUBLISHED = {"zh": (3.00, 9.69, 16.31, 26.95), "lzh": (2.40, 10.14, 18.47, 36.34)}
-# Table 3's titles lean on the row above, which isn't here.
-TITLES = {name: model.title for name, model in MODELS.items()} | {"local": "With tying, copying and local attention"}
 
 
 def plot(path: Path, scores: dict[str, dict[str, list[float]]], copying: dict[str, float]) -> None:
@@ -37,7 +35,7 @@ def main() -> None:
     arguments = parser.parse_args()
     runs = scored(arguments, product(arguments.models, arguments.to, SIZES))
     scores = {
-        to: {TITLES[name]: [runs[name, to, size]["bleu"] for size in SIZES] for name in arguments.models}
+        to: {MODELS[name].title: [runs[name, to, size]["bleu"] for size in SIZES] for name in arguments.models}
         for to in arguments.to
     }
     copying = {to: copying_bleu(arguments, to) for to in arguments.to}
