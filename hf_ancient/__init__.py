@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .library.entries import lookup
     from .translation.api import punctuate, translate, translate_document
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "InputError",
     "align",

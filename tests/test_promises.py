@@ -12,11 +12,16 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 import hf_ancient
 import hf_ancient.models
+from hf_ancient.demo.saved_reviews import SavedReviews
 from hf_ancient.formats.parallel import ParallelData
-from tests.samples import PAIRS, ROOT, TINY, tiny_options
+from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, TINY, tiny_options
 
 RELEASES = sorted((ROOT / "tests/released").iterdir())
-pytestmark = pytest.mark.parametrize("release", RELEASES, ids=[release.name for release in RELEASES])
+
+
+@pytest.fixture(params=RELEASES, ids=lambda release: release.name)
+def release(request):
+    return request.param
 
 
 def expected(release, key):
@@ -52,6 +57,20 @@ def test_the_corpus_and_the_alignment_open_whole(release):
     assert [(row["translation"]["lzh"], row["translation"]["zh"]) for row in split] == PAIRS
     for path in {release / "corpus", release / "alignment.jsonl", *release.glob("alignment.*")}:
         assert [pair[:2] for pair in ParallelData([path]).read("train")] == PAIRS
+
+
+@pytest.mark.parametrize("release", [each for each in RELEASES if each.name != "0.1.0"], ids=lambda each: each.name)
+def test_a_saved_review_opens_with_its_edits_and_their_history(release, tmp_path):
+    saved = SavedReviews(shutil.copyfile(release / "reviews.sqlite", tmp_path / "reviews.sqlite"))
+    saved.refresh()
+    beads = saved.review.beads
+    assert [(bead.ancient.strip(), bead.modern.strip()) for bead in beads[1:]] == PAIRS[2:]
+    assert [(ANCIENT[slice(*bead.ancient_span)], MODERN[slice(*bead.modern_span)]) for bead in beads] == [
+        (bead.ancient, bead.modern) for bead in beads
+    ]
+    assert beads[0].ancient_ids == (0, 1) and saved.review.counts["reviewed"] == 1
+    saved.take("redo")
+    assert saved.review.counts["reviewed"] == 2
 
 
 def test_functions_and_classes_keep_their_arguments(release):

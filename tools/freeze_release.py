@@ -15,8 +15,10 @@ from pathlib import Path
 from typing import Any
 
 import hf_ancient
+from hf_ancient.alignment import editing
 from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.cli.main import COMMANDS, main
+from hf_ancient.demo.saved_reviews import SavedReviews
 from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, TINY, tiny_options, write_pairs
 
 FUNCTIONS = [name for name in hf_ancient.__all__ if name.islower()]
@@ -56,6 +58,21 @@ def freeze_run(release: Path, scratch: Path) -> None:
     shutil.copytree(scratch / "run", release / "run", ignore=shutil.ignore_patterns("*.py", "training_args.bin"))
 
 
+def freeze_review(release: Path) -> None:
+    """As the demo saves one: the first two rows merged, and the next accepted and then undone."""
+    saved = SavedReviews(release / "reviews.sqlite")
+    saved.start(b"sample", lambda: hf_ancient.align(ANCIENT, MODERN))
+    for row, make_edit in enumerate((editing.merge_with_next, editing.accept)):
+        if not (saved.review and (edit := make_edit(saved.review.beads, row))):
+            raise SystemExit(f"failed: {make_edit.__name__}")
+        saved.take(edit)
+    saved.take("undo")
+
+
+def public_arguments(name: str) -> list[str]:
+    return [each for each in inspect.signature(pkgutil.resolve_name(name)).parameters if not each.startswith("_")]
+
+
 def flags(command: str) -> list[str]:
     text = subprocess.check_output([sys.executable, "-m", "hf_ancient", command, "--help"], text=True)
     return sorted(set(re.findall(r"(?:^  |, )(--?[a-z][a-z-]*)", text, re.MULTILINE)))
@@ -67,12 +84,13 @@ def freeze(release: Path, scratch: Path) -> None:
         (scratch / name).write_text(text, encoding="utf-8")
     for extension in EXPORTS:
         run("align", scratch / "ancient", scratch / "modern", "-o", release / f"alignment.{extension}")
+    freeze_review(release)
     freeze_run(release, scratch)
     run("corpus", write_pairs(scratch / "book.jsonl", [(ANCIENT, MODERN)]), "-o", release / "corpus")
     names = [*(f"hf_ancient:{name}" for name in FUNCTIONS), *(f"hf_ancient.{name}" for name in CLASSES)]
     expected = {architecture: freeze_checkpoint(architecture, release, scratch) for architecture in TINY} | {
         "exports": hf_ancient.__all__,
-        "arguments": {name: list(inspect.signature(pkgutil.resolve_name(name)).parameters) for name in names},
+        "arguments": {name: public_arguments(name) for name in names},
         "flags": {command: flags(command) for command in COMMANDS},
     }
     (release / "expected.json").write_text(json.dumps(expected, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
