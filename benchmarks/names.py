@@ -20,6 +20,7 @@ from hf_ancient.text.script import fold
 from hf_ancient.text.surnames import COMMON, COMPOUND
 from hf_ancient.training.grounding import RULER
 from hf_ancient.translation.api import load_translator, translate_with
+from hf_ancient.translation.options import Options
 
 from .common import print_table
 
@@ -70,7 +71,7 @@ def main() -> None:
         texts["A sentence at a time"] = [source for source, _ in flat]
     rows = []
     for way, sources in texts.items():
-        outputs = "\n".join(translate_with(translator, sources, dates="keep")).split("\n")
+        outputs = "\n".join(translate_with(translator, sources, Options(dates="keep"))).split("\n")
         remaining = iter(outputs)
         counts = sum((tally(chapter, [next(remaining) for _ in chapter]) for chapter in chapters), Counter[str]())
         scored = [

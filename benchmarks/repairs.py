@@ -8,6 +8,7 @@ from hf_ancient.dates.sexagenary import has_converted_days
 from hf_ancient.text.bleu import bleu_score
 from hf_ancient.text.script import fold
 from hf_ancient.translation.api import load_translator, translate_with
+from hf_ancient.translation.options import Options
 from hf_ancient.translation.repairs import REPAIRS
 from hf_ancient.translation.translator import Translator
 
@@ -36,7 +37,7 @@ def main() -> None:
     backend = Remembering(load_translator(arguments.model).backend)
 
     def outputs(repairs: Any, checked: bool = False) -> list[str]:
-        return translate_with(Translator(backend, repairs), sources, dates="keep", checked=checked)
+        return translate_with(Translator(backend, repairs), sources, Options(dates="keep", checked=checked))
 
     def compare(name: str, better: list[str], worse: list[str]) -> list[Any]:
         gain = bleu_score(better, references).score - bleu_score(worse, references).score

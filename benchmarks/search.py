@@ -5,6 +5,7 @@ from itertools import product
 from hf_ancient.dates.sexagenary import has_converted_days
 from hf_ancient.text.bleu import bleu_score
 from hf_ancient.translation.api import load_translator, translate_with
+from hf_ancient.translation.options import Options
 
 from .common import argument_parser, print_table, sentence_pairs
 
@@ -27,7 +28,7 @@ def main() -> None:
     tuned = translator.backend.model.generation_config.by_direction[arguments.to]  # type: ignore[attr-defined]
     for length, copying in product(arguments.length, arguments.copying):
         tuned.update(length_penalty=length, encoder_repetition_penalty=copying)
-        bleu = bleu_score(translate_with(translator, sources, to=arguments.to, dates="keep"), references)
+        bleu = bleu_score(translate_with(translator, sources, Options(arguments.to, dates="keep")), references)
         rows.append([length, copying, bleu.score, bleu.ratio])
     print_table(["length_penalty", "encoder_repetition_penalty", "BLEU", "Length ratio"], rows)
 

@@ -18,6 +18,7 @@ from hf_ancient.text.punctuation import separate_marks, strip_marks
 from hf_ancient.text.script import STAND_INS, fold
 from hf_ancient.training.classical_cleaning import clean_chapter
 from hf_ancient.translation.api import line_text, load_translator
+from hf_ancient.translation.options import Options
 from tools.pack_pairs import genre_of
 
 from .common import argument_parser, print_table, sentence_pairs
@@ -25,7 +26,9 @@ from .common import argument_parser, print_table, sentence_pairs
 
 def translated(model: str | None, sources: list[str], to: str) -> tuple[list[str], list[int]]:
     """The outputs, and how many of them looped and how many are empty or have an unknown token."""
-    lines = list(load_translator(model).translate_documents([[source] for source in sources], to=to, dates="keep"))
+    lines = list(
+        load_translator(model).translate_documents([[source] for source in sources], Options(to, dates="keep"))
+    )
     outputs = list(map(line_text, lines))
     flags = Counter(flag for line in lines for sentence in line for flag in sentence.flags)
     unknown = sum(bool(re.search(f"[\ufffd{STAND_INS}]|<unk>", output)) for output in outputs)

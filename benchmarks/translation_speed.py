@@ -18,6 +18,7 @@ from hf_ancient.backends.decoding import length_batches
 from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.text.sentences import split_sentences
 from hf_ancient.translation.api import load_translator, translate_with
+from hf_ancient.translation.options import Options
 
 from .common import argument_parser, passages, print_table, run_command, sentence_pairs
 
@@ -101,7 +102,9 @@ def against_ctranslate2(data: Path, folder: str) -> None:
 def cost_of_checks(data: Path) -> None:
     translator, sources = load_translator(), [pair.source for pair in sentence_pairs(data, "dev")[:1000]]
     translate_with(translator, sources[:20])  # Tables load on first use.
-    plain, checked = (seconds(partial(translate_with, translator, sources, checked=on)) for on in (False, True))
+    plain, checked = (
+        seconds(partial(translate_with, translator, sources, Options(checked=on))) for on in (False, True)
+    )
     print_table(["Seconds without the checks", "With them", "Ratio"], [[plain, checked, checked / plain]])
 
 

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from ..errors import InputError
-from ..text.reading import BlankedText, PlainText, read_plain
+from ..text.reading import BlankedText, PlainText, read_layout
 from ..text.sentences import sentence_bounds
 from .anchors import cut_into_blocks
 from .beads import Bead, Link
@@ -101,8 +101,7 @@ def _check_limit(name: str, size: int, limit: int, unit: str) -> None:
 def _lay_out(text: Text, method: str) -> tuple[PlainText, Layout]:
     plain: PlainText
     if isinstance(text, str):
-        # The sentence splitter reads across other wrapped lines by itself.
-        plain = read_plain(text, facsimile_only=True)
+        plain = read_layout(text)
         # Where there is nothing but markup, that must lie in a bead too.
         plain = plain if plain.text else PlainText(text)
         return plain, lay_out_text(plain.text) if method == "default" else Layout(

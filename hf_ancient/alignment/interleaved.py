@@ -1,5 +1,6 @@
 """One text in which ancient paragraphs and their translations alternate, with exceptions."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -7,13 +8,15 @@ from math import log
 
 from rapidfuzz.distance import LCSseq
 
-from ..text.reading import read_plain
+from ..text.reading import read_layout
 from ..text.register import modern_odds
+from ..text.wrapping import wrapped_lines
 from .aligner import align_layouts, check_method, check_size, in_raw_texts
 from .beads import Bead
 from .layout import PLACEHOLDER, Layout, ends_line_at, lay_out_text
 from .side import BREAK, comparison_codes
 
+_LINE_WITH_ITS_END = re.compile(r"[^\r\n]*\S[^\S\r\n]*(?:[\r\n]\s*|\Z)")
 _OPENING = 300
 # In nats. Two paragraphs in a row in one language are the exception.
 _SAME_AGAIN = -3.0
@@ -23,8 +26,8 @@ def align_interleaved(text: str, method: str = "default") -> list[Bead]:
     """Both sides' spans are offsets into `text`; each side numbers its own sentences."""
     check_method(method)
     check_size("interleaved", text)
-    plain = read_plain(text, facsimile_only=True)
-    layout = lay_out_text(plain.text)
+    plain = read_layout(text)
+    layout = _cut_at_paragraphs(lay_out_text(plain.text))
     beads: list[Bead] = []
     rows = columns = 0
     for start, middle, stop in _sections(layout):
@@ -33,6 +36,14 @@ def align_interleaved(text: str, method: str = "default") -> list[Bead]:
         rows += sum(len(bead.ancient_ids) for bead in found)
         columns += sum(len(bead.modern_ids) for bead in found)
     return in_raw_texts(beads, plain, plain)
+
+
+def _cut_at_paragraphs(layout: Layout) -> Layout:
+    """A sentence may run on after 曰： or a comma, but here the next line may be in the other language."""
+    lines = list(_LINE_WITH_ITS_END.finditer(layout.text))
+    wrapped = set(wrapped_lines([line[0].rstrip() for line in lines]))
+    ends = {line.end() for index, line in enumerate(lines) if index not in wrapped}
+    return layout.cut(sorted(ends - set(layout.bounds)))
 
 
 def _moved(bead: Bead, rows: int, columns: int, ancient_start: int, modern_start: int) -> Bead:

@@ -70,6 +70,12 @@ class Punctuator:
                     found[line.text_number][quotes.end() if quotes and mark not in "。？！" else end] = mark
         return found
 
+    def pause_chances(self, joints: Sequence[tuple[str, str]]) -> list[float]:
+        """For each two texts, the chance of a mark between them."""
+        sides = [["".join(_CHARACTER.findall(text)) for text in joint] for joint in joints]
+        tables = self._chances([before + after for before, after in sides])
+        return [1 - float(table[len(before) - 1, 0]) for (before, _), table in zip(sides, tables, strict=True)]
+
     def sentence_end_odds(self, characters: str) -> np.ndarray:
         """For the aligner: the log odds at each offset. A translator may end a sentence at any strong pause."""
         (table,) = self._chances([characters])
@@ -107,13 +113,19 @@ def _lines(number: int, text: str, shortest: int, shortest_stretch: int) -> Iter
             continue
         stretches = [list(_CHARACTER.finditer(text, *span)) for span in pairwise(edges)]
         characters = [character for stretch in stretches for character in stretch]
-        is_sparse = len(characters) >= _SPARSE * sum(map(bool, stretches))
+        # A writer who puts commas has marked the pauses, however few they are.
+        has_commas = re.search("[，,]", line[0]) is not None
+        is_sparse = not has_commas and len(characters) >= _SPARSE * sum(map(bool, stretches))
         thresholds: list[float] = []
         for stretch in filter(None, stretches):
             if len(stretch) >= shortest if is_bare else is_sparse or len(stretch) > _LONGEST_CLAUSE:
                 threshold = _BREAK_THRESHOLD
             else:
-                threshold = _OVERRULING_THRESHOLD if len(stretch) >= shortest_stretch and not is_bare else math.inf
+                threshold = (
+                    _OVERRULING_THRESHOLD
+                    if len(stretch) >= shortest_stretch and not (is_bare or has_commas)
+                    else math.inf
+                )
             thresholds += [threshold] * (len(stretch) - 1) + [threshold if stretch is stretches[-1] else math.inf]
         if min(thresholds, default=math.inf) < 1:
             yield _Line(

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 
+from ..text.numerals import ordinary_numerals
 from ..text.overlap import shared_positions
 from ..text.script import fold
 from .findings import Span
@@ -11,7 +12,7 @@ class Comparison:
     """Both texts are folded to Simplified, which keeps their offsets."""
 
     def __init__(self, ancient: str, modern: str) -> None:
-        self.ancient, self.modern = fold(ancient), fold(modern)
+        self.ancient, self.modern = fold(ordinary_numerals(ancient)), fold(ordinary_numerals(modern))
         self.shared = shared_positions(self.ancient, self.modern)
         anchors = [(-1, -1), *self.shared, (len(ancient), len(modern))]
         self._anchors = [old for old, _ in anchors], [new for _, new in anchors]

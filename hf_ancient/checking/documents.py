@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ..alignment.aligner import Text, align_quietly
 from ..alignment.beads import Bead
 from ..alignment.diagnosis import warn_of_fault
+from ..dates.tracking import Date, DateTracker
 from ..text.names import NameTracker
 from ..text.reading import read_sentence
 from ..text.script import has_han
@@ -22,21 +23,23 @@ class CheckedBead(Bead):
     findings: tuple[Finding, ...] = ()
 
 
-def _findings(ancient: str, modern: str, terms: Sequence[str]) -> list[Finding]:
+def _findings(ancient: str, modern: str, terms: Sequence[str], days: Sequence[tuple[int, Date]]) -> list[Finding]:
     if not has_han(modern):
         return [Finding("omission", (0, len(ancient.rstrip())), (0, 0))] if has_han(ancient) else []
     if not has_han(ancient):
         return [Finding("addition", (0, 0), (0, len(modern.rstrip())))]
-    return check_sentence(ancient, modern, terms)
+    return check_sentence(ancient, modern, terms, days=days)
 
 
 def check_beads(beads: Sequence[Bead]) -> Iterator[CheckedBead]:
-    names = NameTracker()
-    for bead in beads:
-        old, new = read_sentence(bead.ancient), read_sentence(bead.modern)
+    names, originals = NameTracker(), [read_sentence(bead.ancient) for bead in beads]
+    # A bead that ends a line may be a heading, which the dates need to know.
+    texts = [old.text + ("\n" if old.raw.rstrip(" \t\u3000").endswith("\n") else "") for old in originals]
+    for bead, old, days in zip(beads, originals, DateTracker().read_parts(texts), strict=True):
+        new = read_sentence(bead.modern, is_classical=False)
         findings = tuple(
             finding.in_raw_texts(old, new).moved(bead.ancient_span[0], bead.modern_span[0])
-            for finding in _findings(old.text, new.text, list(names.read(old.text)))
+            for finding in _findings(old.text, new.text, list(names.read(old.text)), days)
         )
         fields = (getattr(bead, name) for name in Bead.__dataclass_fields__)
         yield CheckedBead(*fields, tuple(dict.fromkeys(finding.kind for finding in findings)), findings)  # type: ignore[call-arg]

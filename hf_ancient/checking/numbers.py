@@ -1,10 +1,11 @@
 """Numbers that differ between a sentence and its translation."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..dates.sexagenary import DAY_NUMBER, GANZHI
+from ..dates.sexagenary import DAY_NUMBER, GANZHI, read_number
+from ..dates.tracking import Date
 from .comparing import Comparison
 from .findings import Finding, Span
 
@@ -103,6 +104,22 @@ def check_numbers(pair: Comparison) -> Iterator[Finding]:
     for number in new:
         if _is_firm(number, modern) and number.value not in known and modern[slice(*number.span)] not in pair.ancient:
             yield Finding("number", pair.gap_in_ancient(number.span[0]), number.span)
+
+
+def check_days(pair: Comparison, days: Sequence[tuple[int, Date]]) -> Iterator[Finding]:
+    """`days` are the original's, by offset. Each that the translation gives as a number must be the calendar's."""
+    converted = [(offset, day) for offset, day in days if day.written not in pair.modern or _is_glossed(day, pair)]
+    numbers = [number for number in DAY_NUMBER.finditer(pair.modern) if number[0] not in pair.ancient]
+    if len(converted) == len(numbers):
+        for (offset, day), number in zip(converted, numbers, strict=True):
+            if day.day and day.day != read_number(number[0].strip("初日号")):
+                yield Finding("number", (offset, offset + len(day.written)), number.span())
+
+
+def _is_glossed(day: Date, pair: Comparison) -> bool:
+    """As in 十二日（辛卯） and 辛卯（十二日）."""
+    number = f"(?:{DAY_NUMBER.pattern})"
+    return bool(re.search(f"{number}[(（]{day.written}|{day.written}日?[(（]{number}", pair.modern))
 
 
 def _is_changed(old: Number, new: Number, pair: Comparison) -> bool:

@@ -3,19 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..dates.tracking import Date
 from ..text.script import fold
 from .clauses import check_clauses
 from .comparing import Comparison
 from .findings import Finding
 from .names import check_names
 from .negation import check_negation
-from .numbers import check_numbers
+from .numbers import check_days, check_numbers
 
 # The work grows with the product of the two lengths, and no real sentence is as long.
 MAX_CHARACTERS = 1500
 
 
-def check_sentence(ancient: str, modern: str, terms: Sequence[str] = (), to_ancient: bool = False) -> list[Finding]:
+def check_sentence(
+    ancient: str,
+    modern: str,
+    terms: Sequence[str] = (),
+    to_ancient: bool = False,
+    days: Sequence[tuple[int, Date]] = (),
+) -> list[Finding]:
     """In order of place. With `to_ancient`, the modern side is the original."""
     if max(len(ancient), len(modern)) > MAX_CHARACTERS:
         return []
@@ -24,6 +31,7 @@ def check_sentence(ancient: str, modern: str, terms: Sequence[str] = (), to_anci
         *check_clauses(pair),
         *check_names(pair, list(map(fold, terms))),
         *check_numbers(pair),
+        *check_days(pair, days),
         *check_negation(pair),
     ]
     if to_ancient:

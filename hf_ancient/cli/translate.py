@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from ..dates.years import starting_readings
-    from ..formats.documents import BINARY_SUFFIXES
+    from ..formats.documents import BINARY_SUFFIXES, MARKUP_SUFFIXES
     from ..formats.files import format_suffix, two_encodings
     from ..formats.glossaries import read_glossary
     from ..formats.outputs import check_output, open_output
@@ -64,27 +64,29 @@ def run(arguments: argparse.Namespace) -> None:
     memory = open_memory(arguments.memory, MODERN if language_code(arguments.to or "") == ANCIENT else ANCIENT)
 
     from ..translation.api import line_text
+    from ..translation.options import Options
     from ..translation.reading_page import write_reading_page
 
     translator = options.translator(arguments)
-    settings = {name: getattr(arguments, name) for name in ("to", "year", "dates", "script", "beams", "wrapped")}
     languages = translator.language_pair(arguments.to)
     notes = arguments.notes or (arguments.format == "html" and languages == (ANCIENT, MODERN))
-    settings |= {"glossary": entries, "memory": memory, "notes": notes, "near": arguments.format != "text"}
-    settings["interactive"] = typed = is_typed(arguments)
+    typed = is_typed(arguments)
     summary = _Summary()
     with tqdm(unit=" sentences", delay=2, leave=False, disable=typed) as bar, open_output(arguments.output) as output:
-        translated = summary.count(
-            translator.translate_documents(
-                [sgml.segments if sgml else lines],
-                scored=arguments.format == "jsonl",
-                on_progress=bar.update,
-                **settings,
-            )
+        settings = Options(
+            **{name: getattr(arguments, name) for name in ("to", "year", "dates", "script", "beams", "wrapped")},
+            glossary=entries,
+            memory=memory,
+            notes=notes,
+            as_records=arguments.format != "text",
+            is_page=bool(arguments.input) and format_suffix(arguments.input) in MARKUP_SUFFIXES,
+            interactive=typed,
+            on_progress=bar.update,
         )
+        translated = summary.count(translator.translate_documents([sgml.segments if sgml else lines], settings))
         if sgml and arguments.format == "text":
             language = translator.target_language(arguments.to) or "any"
-            output.write(fill_sgml(sgml, list(map(line_text, translated)), language))
+            output.write(fill_sgml(sgml, "\n".join(map(line_text, translated)).split("\n"), language))
         elif arguments.format == "html":
             title = arguments.input.name if arguments.input else "hf_ancient"
             write_reading_page(translated, output, title, languages)

@@ -120,8 +120,3 @@ def lunations(calendar: int, year: int) -> tuple[Lunation, ...]:
         Lunation(Month(int(number), leap == "1"), int(float(start) + 0.5), int(float(length)))
         for number, leap, start, length in rows
     )
-
-
-def day_of_month(calendar: int, year: int, month: Month, cycle_index: int) -> int | None:
-    """None if the month lacks that day, or the year that month."""
-    return next((each.day(cycle_index) for each in lunations(calendar, year) if each.month == month), None)

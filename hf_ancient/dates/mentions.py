@@ -29,7 +29,7 @@ _PRINTED_YEAR = (
     rf"|{_PAUSE}(?P<spelt>(?=[公西]元){WESTERN_YEAR})年)?岁?"
 )
 _DATE = re.compile(
-    rf"""(?=[元一二三四五六七八九十廿卅\d明次翌是其公西春夏秋冬闰后正端腊建孟仲季{WRITTEN_STEMS}])
+    rf"""(?=[元一二三四五六七八九十廿卅卌\d明次翌是其公西春夏秋冬闰后正端腊建孟仲季{WRITTEN_STEMS}])
     (?: (?P<year>{YEAR_NUMBER})(?P<unit>[年载]){_PRINTED_YEAR}
       | (?P<alone>(?=[公西]元){WESTERN_YEAR})年 | (?P<next>[明次翌]年) | (?P<same>[是其][岁年]) )?
     (?: {_PAUSE}(?P<season>[春夏秋冬](?!月){_PAUSE})?王?
@@ -38,7 +38,7 @@ _DATE = re.compile(
     (?: (?(month){_PAUSE}(?P<first>朔，?)?)
         (?<![岁在次])(?P<day>{_SOME_GANZHI})(?![年岁载历])(?P<moon>朔(?![方州])|晦(?!冥))?
       | (?(month)(?:{_PAUSE}(?P<phase>既望|[朔望晦])(?=[日，。、\s]|$)
-        | (?P<count>初(?:十|{UNIT})日?|(?:[二三]?十|廿)?(?:{UNIT}|(?<=[十廿]))日))|(?!)) )?""",
+        | (?P<count>初(?:十|{UNIT})日?|(?:[二三]?十|[廿卅])?(?:{UNIT}|(?<=[十廿卅]))日))|(?!)) )?""",
     re.VERBOSE,
 )
 # Where a date can be. Searching for the whole pattern takes ten times as long.

@@ -22,7 +22,7 @@ def read_number(numeral: str) -> int:
     """Read a numeral under 100: 元, 正, 十二, 廿三, 二十九 or 12."""
     if numeral.isdecimal():
         return int(numeral)
-    numeral = numeral.replace("廿", "二十").replace("卅", "三十").replace("有", "")
+    numeral = numeral.replace("廿", "二十").replace("卅", "三十").replace("卌", "四十").replace("有", "")
     if numeral in ("元", "正"):
         return 1
     tens, ten, units = numeral.rpartition("十")

@@ -1,10 +1,12 @@
 """Turning a text's 干支 days into days of the month, and into Western dates."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import accumulate, groupby
 
+from ..text.numerals import ordinary_numerals
 from ..text.script import fold
 from .calendar import ZHOU_FIRST, ZHOU_TWELFTH, Lunation, cycle_index_of
 from .mentions import WRITTEN_STEMS, Day, Mention, MentionReader
@@ -57,7 +59,7 @@ class DateTracker:
     def read(self, line: str) -> list[tuple[int, Date]]:
         """Each day in the next part of the text, with its offset. The more lines it has, the more is resolved."""
         steps, asides = [Step(Mention())], []
-        for mention in self._reader.read(fold(line)):
+        for mention in self._reader.read(fold(ordinary_numerals(line))):
             if not mention.running:
                 asides.append((len(steps) - 1, mention))
             elif mention.year or mention.month:
@@ -77,6 +79,15 @@ class DateTracker:
         for (index, _), group in groupby(asides, lambda aside: (aside[0], aside[1].sentence)):
             found.update(_dates_aside([mention for _, mention in group], outcomes[index]))
         return sorted(found.items())
+
+    def read_parts(self, parts: Sequence[str]) -> list[list[tuple[int, Date]]]:
+        """The same for each of the parts that join to the text, with offsets into that part."""
+        starts = [0, *accumulate(map(len, parts))]
+        days: list[list[tuple[int, Date]]] = [[] for _ in parts]
+        for offset, date in self.read("".join(parts)):
+            index = bisect_right(starts, offset) - 1
+            days[index].append((offset - starts[index], date))
+        return days
 
 
 def _names_its_year(mention: Mention) -> bool:

@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..text.numerals import ordinary_numerals
 from ..text.script import fold
 from ..text.typography import ordinary_forms
 from .calendar import FIRST_YEAR, LAST_YEAR, Era, eras, table_rows
@@ -16,7 +17,7 @@ from .sexagenary import GANZHI, read_number
 from .western import astronomical_year, historical_year
 
 UNIT = "[一二三四五六七八九]"
-YEAR_NUMBER = f"元|(?:[二三四五六]?十|[廿卅])(?:有?{UNIT})?|{UNIT}|[1-6]?\\d"
+YEAR_NUMBER = f"元|(?:[二三四五六]?十|[廿卅卌])(?:有?{UNIT})?|{UNIT}|[1-6]?\\d"
 WESTERN_YEAR = "(?:[公西]元|西历)?前?\\s?(?:\\d{1,4}|[〇○零一二三四五六七八九]{1,4})"
 _DIGITS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
 # Short forms, and the spellings that later taboos imposed.
@@ -142,7 +143,7 @@ def read_western_year(text: str) -> int:
 
 def starting_readings(year: int | str) -> dict[Reading, float]:
     """`year` is as people type it: 90, -403, 公元前5年, 5 BC or 漢和帝永元2年."""
-    text = "".join(unicodedata.normalize("NFKC", fold(ordinary_forms(str(year)))).upper().split())
+    text = "".join(unicodedata.normalize("NFKC", fold(ordinary_numerals(ordinary_forms(str(year))))).upper().split())
     western = re.sub(r"^[-−–](\d)|^B\.?C\.?E?\.?(\d)", r"前\1\2", text.removeprefix("+"))
     western = re.sub(
         r"^(\d+)年?B\.?C\.?(?:E\.?)?$", r"前\1", re.sub(r"^A\.?D\.?|(?:A\.?D|(?<!B)(?<!B\.)C\.?E)\.?$", "", western)

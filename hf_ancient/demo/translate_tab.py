@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import gradio as gr
@@ -11,6 +12,7 @@ from ..dates.years import starting_readings
 from ..library.memory import Memory
 from ..text.languages import ANCIENT, MODERN
 from ..translation.glossary import Glossary
+from ..translation.options import Options
 from ..translation.reading_page import reading_parts, write_reading_page
 from ..translation.translator import Line, Translator, split_lines
 from .browser import download_path, keep_in_browser, shown_html
@@ -101,10 +103,12 @@ class TranslateTab:
         with showing_errors("无法翻译"):
             result = _Result([], self._translator.language_pair(to))
             is_classical = result.languages == (ANCIENT, MODERN)
-            # Both were given for a classical source.
-            aids: dict[str, Any] = {"memory": self._memory, "notes": True, "near": True} if is_classical else {}
-            aids |= {"glossary": self._glossary} if result.languages[1] != ANCIENT else {}
-            coming = self._translator.translate_documents([lines], to, start, step=_SENTENCES_IN_A_STEP, **aids)
+            options = Options(to, start, as_records=True, step=_SENTENCES_IN_A_STEP)
+            if is_classical:  # The memory and the glossary were given for a classical source.
+                options = replace(options, memory=self._memory, notes=True)
+            if result.languages[1] != ANCIENT:
+                options = replace(options, glossary=self._glossary)
+            coming = self._translator.translate_documents([lines], options)
             parts, shown_at = [], 0.0
             for part in reading_parts(result.keeping(coming), result.languages):
                 parts.append(part)

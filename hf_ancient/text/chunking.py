@@ -8,7 +8,7 @@ CHUNK_CHARACTERS = 50_000
 # A chunk grows to so many times its size while it waits for a good place to end.
 _PATIENCE = 4
 _ENDS_WELL = re.compile(r"(?:^|[。！？.!?>][”’」』\"]*)¶?\s*$")
-_CODE_EDGE = re.compile(r"^```|</?(?:script|style)\b|<!--|-->", re.IGNORECASE)
+_CODE_EDGE = re.compile(r"^```|</?(?:script|style|teiHeader)\b|<!--|-->", re.IGNORECASE)
 
 
 def chunks(lines: Iterable[str], most_lines: int) -> Iterator[list[str]]:

@@ -4,14 +4,20 @@ import re
 from functools import cache
 from typing import Any
 
+from .names import NameTracker, mentions
 from .overlap import shared_positions
 from .script import fold, folding, has_han
 
 SCRIPTS = ("auto", "simplified", "traditional")
 # Simplified editions leave these in by oversight, and never mean a name by them.
 _STRAY_TRADITIONAL = "於後爲為餘馀兒"
-# Surnames and the like, which conversion to Traditional would take for 於, 範, 鹹 and so on.
-_BOTH_SCRIPTS = re.compile("[于范咸涂朴丑]|(?<![十百千万月年岁日有其之无])余")
+# Names that conversion to Traditional would spell with 嶽, 鬱, 範, 鹹 and so on.
+_BOTH_SCRIPTS = re.compile(
+    "[范咸涂朴丑]|(?<![十百千万月年岁日有其之无])余|(?<![五四山东西南北中河海])岳|郁(?=[林州夷久])|沈(?![阳水])"
+    "|(?<=[单淳鲜])于|于(?=[阗寘])|(?<=比)干|干(?=[宝将])|仆(?=[固散射])|(?<=子)游|冲(?=之)"
+)
+# These are words too, and stay as they are only as the surname of a likely name.
+_ALSO_SURNAMES, _LIKELY_NAME = "干游郁党种斗凌沈", -2.0
 
 # The converter knows modern Chinese. In classical, these are "I", "say", "all", "league" and "offend". Only those
 # that were copied from the source are 餘, 雲, 鹹, 裡 or 幹.
@@ -55,12 +61,24 @@ def write_in_script(
             characters[word.start()] = word[0]
     for old, new in _copied_positions(source, output):
         if traditional and not source_is_traditional:
-            keep = _BOTH_SCRIPTS.match(source, old) is not None
+            keep = _BOTH_SCRIPTS.match(source, old) is not None or _opens_name(source, old, output[new:])
         else:
             keep = traditional or source[old] not in _STRAY_TRADITIONAL
         if keep and has_han(source[old]):
             characters[new] = source[old]
     return "".join(characters)
+
+
+def _opens_name(source: str, offset: int, copy: str) -> bool:
+    """`copy` is the translation from the same character on."""
+    if source[offset] == "于":
+        # Translations render the preposition, so one that is copied with the next character is a surname.
+        return copy[:2] == source[offset : offset + 2] != "于是"
+    found = (each for each in mentions(source) if each.offset == offset) if source[offset] in _ALSO_SURNAMES else ()
+    return any(
+        copy.startswith(each.surname + each.given) and NameTracker().odds(each.features) > _LIKELY_NAME
+        for each in found
+    )
 
 
 def _copied_positions(source: str, output: str) -> list[tuple[int, int]]:

@@ -1,10 +1,15 @@
 """Which characters two texts share in order, whatever their scripts."""
 
+import math
+import re
+from bisect import bisect_left
 from itertools import groupby
 
 from rapidfuzz.distance import LCSseq
 
 from .script import fold
+
+_PAUSE = re.compile("[，。、；：？！,;:?!]+[”’」』]* ?")
 
 
 def shared_positions(first: str, second: str) -> list[tuple[int, int]]:
@@ -22,6 +27,26 @@ def corresponding_offset(source: str, offset: int, output: str, leaning: int = 0
     after = min((pair for pair in pairs if pair[0] >= offset), default=(len(source), len(output)))
     behind, ahead = offset - before[0] - 1, after[0] - offset
     return before[1] + 1 if behind < ahead or (behind == ahead and leaning < 0) else after[1]
+
+
+def proportional_offset(source: str, offset: int, output: str) -> int:
+    """The same, for a cut: it shares out the words that stand between two shared characters."""
+    anchors = [(-1, -1), *shared_positions(source, output), (len(source), len(output))]
+    after = bisect_left(anchors, (offset, -1))
+    (low, start), (high, end) = anchors[after - 1 : after + 1]
+    gap = high - low - 1
+    return start + 1 + (math.ceil((offset - low - 1) * (end - start - 1) / gap) if gap else 0)
+
+
+def corresponding_pause(source: str, offset: int, output: str) -> int | None:
+    """If a clause of `source` ends at `offset`, where its translation does."""
+    ours, theirs = ([pause.end() for pause in _PAUSE.finditer(text.rstrip()[:-1])] for text in (source, output))
+    if offset not in ours or not theirs:
+        return None
+    if len(ours) == len(theirs):
+        return theirs[ours.index(offset)]
+    ideal = proportional_offset(source, offset, output)
+    return min(theirs, key=lambda place: abs(place - ideal))
 
 
 def shared_runs(first: str, second: str) -> list[list[tuple[str, bool]]]:

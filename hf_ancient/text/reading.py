@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from operator import attrgetter
 
-from .markup import Role, Span, find_markup
-from .overlap import corresponding_offset
+from .apparatus import find_apparatus, is_numbered
+from .line_breaks import Pauses, guess_pauses, running_columns, running_lines
+from .markup import SELECTOR, Role, Span, find_markup, in_order
+from .overlap import corresponding_offset, corresponding_pause, proportional_offset, shared_positions
 from .script import HAN
 from .typography import ordinary_forms
-from .wrapping import full_columns, wrapped_lines
 
 # Markup that has a word's place is read as one private-use character, another for each.
 _PLACEHOLDERS = range(0x100000, 0x10FFFE)
@@ -18,6 +19,8 @@ _PLACEHOLDER = re.compile("[\U00100000-\U0010fffd]")
 _LINE_END = re.compile(r"\r\n?|\n")
 _SPACED_OUT = re.compile(f" (?<=[{HAN}] )(?:[{HAN}，。、；：？！] ){{3,}}")
 _BLOCKS = (Role.BLOCK_OPENING, Role.BLOCK_CLOSING)
+_UNREAD = (Role.CLOSING, Role.BETWEEN, Role.GAP, Role.BREAK)
+_SELECTOR = re.compile(SELECTOR)
 _start = attrgetter("start")
 
 
@@ -53,7 +56,7 @@ class PlainText:
 
     def raw_start(self, offset: int) -> int:
         """Where the character at `offset` stands."""
-        return self._raw_offset(offset, (Role.OPENING, Role.CLOSING, Role.BETWEEN, Role.GAP))
+        return self._raw_offset(offset, (Role.OPENING, *_UNREAD))
 
     def raw_end(self, offset: int) -> int:
         """Where the character before `offset` ends."""
@@ -73,7 +76,7 @@ class PlainText:
             return list(bounds)
         inner = []
         for bound in bounds[1:-1]:
-            position = self._raw_offset(bound, (Role.CLOSING, Role.BETWEEN, Role.GAP))
+            position = self._raw_offset(bound, _UNREAD)
             index = bisect_right(self.spans, position - 1, key=_start) - 1
             while index >= 0 and self.spans[index].end == position and self._opens(self.spans[index]):
                 position, index = self.spans[index].start, index - 1
@@ -88,19 +91,25 @@ class PlainText:
         """`output`, a translation of `text`, with all the markup at its corresponding places."""
         found: list[tuple[int, int, Span]] = []
         earliest = 0
+        # What ends or opens a line stays beside its break.
+        breaks = {place: span for span, place in zip(self.spans, self._places, strict=True) if span.role is Role.BREAK}
         for span, reading, place in zip(self.spans, self._readings, self._places, strict=True):
             if span.role is Role.WORD and reading in output:
                 found.append((output.index(reading), 1, span))
+            elif _SELECTOR.match(self.raw, span.start):
+                # It chooses the shape of one character, and means nothing on another.
+                copied = dict(shared_positions(self.text, output)).get(place - 1)
+                found += [] if copied is None else [(copied + 1, -1, span)]
             elif span.role is not Role.GAP:
                 # Never before the last one, so that tags nest as they did.
-                earliest = max(earliest, self._corresponding(place, span, output))
+                earliest = max(earliest, self._corresponding(place, breaks.get(place, span), output))
                 found.append((earliest, 0, span))
         parts, spans, position, size = [], [], 0, 0
         for offset, width, span in sorted(found, key=lambda item: item[:2]):
             words = _PLACEHOLDER.sub("", output[position:offset]).replace("\n", "")
             parts += [words, self.raw[span.start : span.end]]
             spans.append(Span(size + len(words), size := size + len(words) + len(parts[-1]), span.role))
-            position = offset + width
+            position = offset + max(width, 0)
         return PlainText("".join(parts) + _PLACEHOLDER.sub("", output[position:]).replace("\n", ""), spans)
 
     def _corresponding(self, place: int, span: Span, output: str) -> int:
@@ -111,7 +120,31 @@ class PlainText:
             # Among the same closing marks, or before the translation's own.
             words_end = next((end for end in range(len(output), 0, -1) if _is_word(output[end - 1])), 0)
             return max(words_end, len(output) - len(after))
+        if (pause := corresponding_pause(self.text, place, output)) is not None:
+            return pause
+        if span.role is Role.BREAK:
+            return _line_start(output, proportional_offset(self.text, place, output))
+        if self._encloses_no_shared_character(span, output):
+            # Leaning inwards from both sides would leave the pair empty.
+            cut = proportional_offset(self.text, place, output)
+            return min(cut, proportional_offset(self.text, place + 1, output) - 1) if self._opens(span) else cut
         return corresponding_offset(self.text, place, output, leaning=1 if self._opens(span) else -1)
+
+    def _encloses_no_shared_character(self, span: Span, output: str) -> bool:
+        index = bisect_left(self.spans, span.start, key=_start) - (span.role is Role.CLOSING)
+        roles = [each.role for each in self.spans[max(index, 0) : index + 2]]
+        if roles != [Role.OPENING, Role.CLOSING]:
+            return False
+        start, end = self._places[index : index + 2]
+        return start < end and not any(start <= old < end for old, _ in shared_positions(self.text, output))
+
+
+def _line_start(text: str, offset: int) -> int:
+    """The nearest place after `offset` that is not inside an English word or before a closing mark."""
+    offset = max(1, min(offset, len(text.rstrip("，。、；：？！”’」』.?!")) - 1))
+    while offset < len(text) and text[offset - 1 : offset + 1].isascii() and text[offset - 1 : offset + 1].isalnum():
+        offset += 1
+    return min(len(text), offset + len(text[offset:]) - len(text[offset:].lstrip("，。、；：？！”’」』》）,.;:?! ")))
 
 
 class BlankedText(PlainText):
@@ -119,7 +152,7 @@ class BlankedText(PlainText):
 
     def __init__(self, sentences: Iterable[str]) -> None:
         super().__init__("".join(sentences))
-        spans = list(find_markup(self.raw))
+        spans = find_markup(self.raw)
         blanks = [" " * (span.end - span.start) for span in spans]
         self.text = "".join(kept + blank for kept, blank in zip(_between(self.text, spans), [*blanks, ""], strict=True))
 
@@ -133,43 +166,49 @@ def _between(text: str, spans: Sequence[Span]) -> list[str]:
     return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
 
-def _merged(first: Iterable[Span], second: Iterable[Span]) -> list[Span]:
-    """In order, without those that start inside another."""
-    spans: list[Span] = []
-    for span in sorted([*first, *second], key=_start):
-        if not spans or span.start >= spans[-1].end:
-            spans.append(span)
-    return spans
-
-
-def find_spans(raw: str) -> list[Span]:
+def _typeset_spans(raw: str) -> list[Span]:
     """The markup, and the spaces of text that was set with one after each character."""
     gaps = (Span(at, at + 1, Role.GAP) for run in _SPACED_OUT.finditer(raw) for at in range(*run.span(), 2))
     own = (Span(*character.span(), Role.WORD) for character in _PLACEHOLDER.finditer(raw))
-    return _merged(find_markup(raw), [*gaps, *own])
+    return in_order([*find_markup(raw), *gaps, *own])
+
+
+def find_spans(raw: str, is_classical: bool = True) -> list[Span]:
+    """All that is not the text itself, apart from line breaks."""
+    return in_order([*_typeset_spans(raw), *find_apparatus(raw, is_classical)])
 
 
 def find_soft_breaks(
-    raw: str, spans: Sequence[Span], is_known: bool = False, facsimile_only: bool = False
+    raw: str, spans: Sequence[Span], is_known: bool = False, pauses: Pauses = guess_pauses
 ) -> Iterator[Span]:
-    """The line ends that a width made, with the indents round them. See `wrapped_lines` for `is_known`."""
-    is_facsimile = "¶" in raw
-    if facsimile_only and not is_facsimile:
-        return
+    """The line ends inside sentences, with the indents round them. See `running_lines` for the last two."""
     ends = [end.span() for end in _LINE_END.finditer(raw)]
     bounds = list(zip([0, *(end for _, end in ends)], [*(start for start, _ in ends), len(raw)], strict=True))
     whole, lines = PlainText(raw, spans), [raw[start:end] for start, end in bounds]
-    if is_facsimile and (printed := [index for index, line in enumerate(lines) if line.rstrip().endswith("¶")]):
-        soft = [printed[index] for index in full_columns([_printed_width(whole.part(*bounds[i])) for i in printed])]
+    texts = [whole.part(*each).text for each in bounds] if spans else _LINE_END.split(whole.text)
+    if printed := [index for index, line in enumerate(lines) if line.rstrip().endswith("¶")]:
+        widths = [_printed_width(whole.part(*bounds[index])) for index in printed]
+        soft = [printed[index] for index in running_columns([texts[index] for index in printed], widths)]
     else:
-        texts = [whole.part(*each).text for each in bounds] if spans else _LINE_END.split(whole.text)
-        # A line with a block's tag is as long as its author made it.
-        soft = wrapped_lines(["" if "\n" in text else text for text in texts], is_known)
+        # A block's tag is read as a line break, so only what is inside the same block can run on.
+        parts = [(index, part) for index, text in enumerate(texts) for part in text.split("\n")]
+        running = running_lines([part for _, part in parts], is_known, pauses)
+        ending = {parts[at][0] for at in running if parts[at + 1][0] != parts[at][0]}
+        marked = {index for index in range(len(ends)) if _is_printed_break(*lines[index : index + 2])}
+        soft = sorted(index for index in ending | marked if not is_numbered(lines[index + 1]))
     for index in soft:
         if index < len(ends) and lines[index + 1].strip():
             line, after = lines[index], lines[index + 1]
             start, end = bounds[index][0] + len(line.rstrip()), bounds[index + 1][1] - len(after.lstrip())
-            yield Span(start, end, Role.GAP)
+            yield Span(start, end, Role.BREAK)
+
+
+def _is_printed_break(line: str, after: str) -> bool:
+    """TEI marks where the printed edition's lines begin, and its own lines follow those."""
+    is_marked = (
+        after.lstrip().startswith(("<lb", "<pb ")) or "<lb" in line.rstrip().rpartition(">")[0].rpartition(">")[2]
+    )
+    return is_marked and bool(line.strip())
 
 
 def _printed_width(line: PlainText) -> float:
@@ -178,16 +217,20 @@ def _printed_width(line: PlainText) -> float:
     return len(line.text.rstrip()) + notes / 2
 
 
-def unwrapped(raw: str, spans: Sequence[Span], breaks: Iterable[Span]) -> PlainText:
-    return PlainText(raw, _merged(breaks, spans))
-
-
-def read_plain(raw: str, facsimile_only: bool = False) -> PlainText:
-    """Without markup and, where the text is hard-wrapped, without those line breaks."""
+def read_plain(raw: str, pauses: Pauses = guess_pauses) -> PlainText:
+    """A classical text's own words, in whole sentences."""
     spans = find_spans(raw)
-    return unwrapped(raw, spans, find_soft_breaks(raw, spans, facsimile_only=facsimile_only))
+    return PlainText(raw, in_order([*find_soft_breaks(raw, spans, pauses=pauses), *spans]))
 
 
-def read_sentence(raw: str) -> PlainText:
+def read_layout(raw: str) -> PlainText:
+    """For the aligner, which finds notes by their marks, and whose sentence splitter reads across wrapped lines."""
+    spans = _typeset_spans(raw)
+    has_printed_lines = "¶" in raw or "<lb" in raw
+    return PlainText(raw, in_order([*find_soft_breaks(raw, spans), *spans]) if has_printed_lines else spans)
+
+
+def read_sentence(raw: str, is_classical: bool = True) -> PlainText:
     """For what is known to be running text: all its line breaks are passed over."""
-    return unwrapped(raw, find_spans(raw), (Span(*end.span(), Role.GAP) for end in _LINE_END.finditer(raw)))
+    breaks = (Span(*end.span(), Role.GAP) for end in _LINE_END.finditer(raw))
+    return PlainText(raw, in_order([*breaks, *find_spans(raw, is_classical)]))

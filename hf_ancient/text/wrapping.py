@@ -24,19 +24,24 @@ def _width(line: str) -> float:
     return len(line) - len(_ASCII.findall(line)) / 2
 
 
-def _indent(line: str) -> int:
+def indent(line: str) -> int:
     return len(line) - len(line.lstrip())
+
+
+def may_run_on(lines: Sequence[str]) -> list[int]:
+    """The indices of the lines that are followed by more text, and not by an indent or an item of a list."""
+    return [
+        index
+        for index, (line, after) in enumerate(pairwise(lines))
+        if line.strip() and after.strip() and indent(after) <= indent(line) and not _LIST_ITEM.match(after.lstrip())
+    ]
 
 
 def wrapped_lines(lines: Sequence[str], is_known: bool = False) -> list[int]:
     """The indices of the lines that run on in the next. Those that end with a sentence are left out, unless
     the text `is_known` to be wrapped."""
     lines = [line.rstrip() for line in lines]
-    followed = [
-        index
-        for index, (line, after) in enumerate(pairwise(lines))
-        if line and after and _indent(after) <= _indent(line) and not _LIST_ITEM.match(after.lstrip())
-    ]
+    followed = may_run_on(lines)
     unfinished = [index for index in followed if not _FINISHED.search(lines[index][-12:])]
     sizes = Counter(len(lines[index]) for index in unfinished if is_known or len(lines[index]) >= _NARROWEST)
     if not sizes:

@@ -1,12 +1,14 @@
 """What a reader asks for besides the model's translation."""
 
+import html
 from dataclasses import dataclass, replace
 
 from ..errors import InputError
-from ..library.memory import Memory, MemoryName, open_memory
+from ..library.memory import Memory, open_memory
 from ..library.notes import Note, find_notes
 from ..text.languages import ANCIENT, MODERN
-from .glossary import Glossary, GlossaryName, open_glossary
+from .glossary import Glossary, open_glossary
+from .options import Options
 from .results import TranslatedSentence
 from .sentence import Sentence
 
@@ -37,15 +39,16 @@ class Aids:
         glosses = self.memory.notes_in(sentence.passage.document) if self.memory and sentence.passage else {}
         names = [name for piece in sentence.pieces for name in piece.terms]
         notes = find_notes(sentence.prepared, result.translation, glosses, names)
+        if sentence.in_page:
+            notes = [replace(note, sense=html.escape(note.sense, quote=False)) for note in notes]
         spans = (sentence.plain.raw_span(sentence.without_added_marks(note.span)) for note in notes)
         return tuple(replace(note, span=span) for note, span in zip(notes, spans, strict=True))
 
 
-def open_aids(
-    target: str | None, is_chinese: bool, glossary: GlossaryName, memory: MemoryName, notes: bool, near: bool
-) -> Aids:
-    if memory is not None and not is_chinese:
+def open_aids(target: str | None, is_chinese: bool, options: Options) -> Aids:
+    if options.memory is not None and not is_chinese:
         raise InputError("a memory serves only between classical and modern Chinese; leave out --memory")
-    if notes and not (is_chinese and target == MODERN):
+    if options.notes and not (is_chinese and target == MODERN):
         raise InputError("notes explain a classical Chinese source, and this is none; leave out --notes")
-    return Aids(open_glossary(glossary), open_memory(memory, MODERN if target == ANCIENT else ANCIENT), notes, near)
+    memory = open_memory(options.memory, MODERN if target == ANCIENT else ANCIENT)
+    return Aids(open_glossary(options.glossary), memory, options.notes, options.as_records)

@@ -14,6 +14,7 @@ from ..backends.prompts import read_template
 from ..errors import InputError
 from ..library.memory import MemoryName
 from .glossary import GlossaryName
+from .options import DEFAULTS, Options
 from .results import TranslatedSentence
 from .translator import Line, Translator, split_lines
 
@@ -65,20 +66,23 @@ def as_texts(text: str | Iterable[str]) -> list[str]:
     return texts
 
 
-def translate_with(translator: Translator, text: str | Iterable[str], **options: Any) -> Any:
+def translate_with(translator: Translator, text: str | Iterable[str], options: Options = DEFAULTS) -> Any:
     """Translate a text or several, and put the lines between the same line ends."""
     texts = as_texts(text)
-    lines = iter(list(translator.translate_documents(map(split_lines, texts), **options)))
+    lines = iter(list(translator.translate_documents(map(split_lines, texts), options)))
     joined = ["".join(_with_line_ends(lines, item)) for item in texts]
     return joined[0] if isinstance(text, str) else joined
 
 
 def _with_line_ends(lines: Iterator[Line], text: str) -> Iterator[str]:
+    """Each line end of the output is the one that it stands for. A paragraph that is joined loses its inner ones."""
     ends, index = [*re.findall("\r?\n", text), ""], 0
     while index < len(ends):
         line = next(lines)
-        index += sum(sentence.source.count("\n") for sentence in line)  # Wrapped lines that were joined.
-        yield line_text(line) + ends[index]
+        *inner, last = line_text(line).split("\n")
+        yield from map(str.__add__, inner, ends[index : index + len(inner)])
+        index += sum(sentence.source.count("\n") for sentence in line)
+        yield last + ends[index]
         index += 1
 
 
@@ -122,11 +126,8 @@ def translate(  # type: ignore[misc]
         memory: A corpus, a TMX file or a fetched corpus's name. Its translation is used where it has the passage.
         notes: Explain the hard words, in 〔〕 at the end of each line.
     """
-    translator = load_translator(model, languages, device, server, prompt)
-    aids: dict[str, Any] = {"glossary": glossary, "memory": memory, "notes": notes}
-    return translate_with(
-        translator, text, to=to, year=year, dates=dates, script=script, beams=beams, wrapped=wrapped, **aids
-    )
+    options = Options(to, year, dates, script, beams, wrapped, glossary, memory, notes)
+    return translate_with(load_translator(model, languages, device, server, prompt), text, options)
 
 
 def translate_document(
@@ -150,18 +151,8 @@ def translate_document(
     """Like `translate`, but return one record a sentence, with its confidence, flags, dates and notes."""
     if not isinstance(text, str):
         raise TypeError(f"expected a string, and found {type(text).__name__}")
-    aids: dict[str, Any] = {"glossary": glossary, "memory": memory, "notes": notes, "near": True}
-    lines = load_translator(model, languages, device, server, prompt).translate_documents(
-        [split_lines(text)],
-        to=to,
-        year=year,
-        dates=dates,
-        script=script,
-        beams=beams,
-        scored=True,
-        wrapped=wrapped,
-        **aids,
-    )
+    options = Options(to, year, dates, script, beams, wrapped, glossary, memory, notes, as_records=True)
+    lines = load_translator(model, languages, device, server, prompt).translate_documents([split_lines(text)], options)
     return [sentence for line in lines for sentence in line]
 
 

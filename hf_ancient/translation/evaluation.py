@@ -17,6 +17,7 @@ from ..library.memory import MemoryName, open_memory
 from ..metrics.comparison import System, compare
 from ..text.output_script import traditional_lead
 from .api import load_translator, translate_with
+from .options import DEFAULTS, Options
 from .translator import Translator
 
 
@@ -68,10 +69,9 @@ def evaluate_systems(
             raise InputError("a memory serves only a model of classical and modern Chinese; leave out --memory")
         opened = open_memory(memory, first if to == second else second)
         held = {"held_by_memory": sum(bool(opened.find(pair.source)) for pair in pairs)} if opened else {}
+        options = Options(to, beams=beams, memory=opened, on_progress=on_progress or DEFAULTS.on_progress)
         for name, translator in zip(names, translators, strict=True):
-            systems.append(
-                (name, _translate(translator, pairs, to=to, beams=beams, on_progress=on_progress, memory=opened))
-            )
+            systems.append((name, _translate(translator, pairs, options)))
             # At once, so that a later system's failure doesn't lose this one's.
             _save(output, len(systems), systems[-1], len(rows), kept)
         for number, system in enumerate(given, len(systems) + 1):
@@ -88,13 +88,13 @@ def _read_hypotheses(path: Path, encoding: str, count: int, kept: list[int]) -> 
     return [lines[row] for row in kept]
 
 
-def _translate(translator: Translator, pairs: list[Pair], **options: Any) -> list[str]:
+def _translate(translator: Translator, pairs: list[Pair], options: Options) -> list[str]:
     script = "auto"
     if translator.is_chinese:
         script = "traditional" if traditional_lead("".join(pair.target for pair in pairs)) > 0 else "simplified"
     # Copying the source earns BLEU, which a model that wrote nothing hasn't.
     sources = [pair.source for pair in pairs]
-    return translate_with(translator, sources, dates="keep", script=script, source_stands=False, **options)
+    return translate_with(translator, sources, replace(options, dates="keep", script=script, source_stands=False))
 
 
 def _save(folder: Path | None, number: int, system: System, count: int, kept: list[int]) -> None:

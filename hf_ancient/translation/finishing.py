@@ -1,5 +1,6 @@
 """From a backend's hypotheses to a sentence's result: repairs, then checks."""
 
+import html
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,11 +14,11 @@ from ..checking.sentences import check_sentence
 from ..text.languages import ANCIENT
 from ..text.output_script import traditional_lead, write_in_script
 from ..text.script import fold
-from ..text.sentences import NOTE_MARK
 from ..text.terms import with_terms
 from .glossary import as_given, missed
 from .masking import unmask
-from .repairs import Repair, put_back, write_days
+from .options import Options
+from .repairs import Repair, write_days
 from .results import TranslatedSentence
 from .sentence import Piece, Sentence
 
@@ -34,33 +35,26 @@ class _Draft(NamedTuple):
 
 @dataclass(frozen=True)
 class Finisher:
-    """
-    Attributes:
-        source_stands: Where there is no translation, give the source.
-        checked: Run the checks, and prefer a candidate that passes them.
-        western: Add each day's Western date.
-    """
-
     target: str | None
     repairs: Sequence[Repair]
-    source_stands: bool = True
-    checked: bool = True
-    western: bool = False
+    options: Options
 
     def finish(self, sentence: Sentence, hypotheses: Iterator[Hypothesis]) -> TranslatedSentence:
         """This takes one of `hypotheses` for each of the sentence's segments."""
         drafts = [
-            self._choose(sentence, piece, next(hypotheses) if piece.published is None else _as_published(piece))
+            self._choose(sentence, piece, next(hypotheses) if piece.published is None else Hypothesis(piece.published))
             for piece in sentence.pieces
             if piece.masked
         ]
+        if sentence.in_page:
+            drafts = [draft._replace(text=html.escape(draft.text, quote=False)) for draft in drafts]
         texts = iter(drafts)
         text = "".join(
             piece.before + (next(texts).text if piece.masked else "") + piece.after for piece in sentence.pieces
         )
         if sentence.corner_quotes:
             text = re.sub("[“”‘]|’(?![A-Za-z])", lambda quote: quote[0].translate(_CORNER_QUOTES), text)
-        text = write_days(text, sentence.dates, self.western)
+        text = write_days(text, sentence.dates, self.options.dates == "western")
         flags = [
             *["from_memory"] * bool(sentence.passage),
             *sentence.flags,
@@ -90,7 +84,7 @@ class Finisher:
         )
 
     def _checks(self, sentence: Sentence) -> bool:
-        return self.checked and sentence.script is not None
+        return self.options.checked and sentence.script is not None
 
     def _check(self, source: str, output: str, pieces: Sequence[Piece]) -> list[Finding]:
         terms = [term for piece in pieces for term in (*piece.terms, *piece.glossary.values())]
@@ -119,7 +113,7 @@ class Finisher:
         output = re.sub("[\r\n]+", " ", fold(output) if is_chinese else output).strip()
         if not any(map(str.isalnum, output)) and any(map(str.isalnum, source)):
             flags = ["untranslated", *filter(None, [hypothesis.failure])]
-            return _Draft((piece.original or source) * self.source_stands, flags, hypothesis)
+            return _Draft((piece.original or source) * self.options.source_stands, flags, hypothesis)
         for repair in self.repairs:
             if is_chinese or repair.for_any_language:
                 mended = repair.apply(source, output)
@@ -135,11 +129,3 @@ class Finisher:
             output = write_in_script(output, seen, is_traditional, traditional, self.target == ANCIENT)
             output = unmask(source, as_given(piece, output), piece.hidden)
         return _Draft(output, flags, hypothesis)
-
-
-def _as_published(piece: Piece) -> Hypothesis:
-    """With the note marks of the user's edition."""
-    text = piece.published or ""
-    for mark in re.finditer(NOTE_MARK, piece.original):
-        text = text if mark[0] in text else put_back(piece.original, text, mark.start(), mark[0])
-    return Hypothesis(text)

@@ -1,5 +1,6 @@
 """The `classical-translation` task. transformers has removed `translation` and refuses its name."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -10,23 +11,11 @@ from ..backends.choosing import local_backend
 from ..backends.loading import SHIPPED_MODEL
 from ..backends.prompts import read_template
 from .api import as_texts, load_translator, translate_with
+from .options import Options, UserOptions
 from .translator import Translator
 
 TASK = "classical-translation"
-_OPTIONS = (
-    "to",
-    "year",
-    "dates",
-    "script",
-    "beams",
-    "wrapped",
-    "glossary",
-    "memory",
-    "notes",
-    "server",
-    "server_model",
-    "prompt",
-)
+_OPTIONS = (*(field.name for field in fields(UserOptions)), "server", "server_model", "prompt")
 
 
 class ClassicalTranslationPipeline(Pipeline):
@@ -64,7 +53,7 @@ class ClassicalTranslationPipeline(Pipeline):
     def _forward(self, inputs: dict[str, Any], **options: Any) -> dict[str, Any]:
         name, server, prompt = (options.pop(option, None) for option in ("server_model", "server", "prompt"))
         translator = load_translator(name, server=server, prompt=prompt) if server else self._translator
-        return {"texts": translate_with(translator, inputs["texts"], **options)}
+        return {"texts": translate_with(translator, inputs["texts"], Options(**options))}
 
     def postprocess(self, outputs: dict[str, Any]) -> list[dict[str, str]]:
         return [{"translation_text": text} for text in outputs["texts"]]

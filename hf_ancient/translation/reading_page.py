@@ -23,7 +23,6 @@ _FLAG_NAMES = {
     "refused": ("模型拒答", "refused"),
     "date_kept": ("干支未换算", "date left alone"),
     "date_corrected": ("干支讹字已校", "date corrected"),
-    "wrapped": ("句子被换行截断", "wrapped"),
     "punctuated": ("已补标点", "punctuation added"),
     "not_chinese": ("非中文", "not Chinese"),
     "doubtful": ("可能译错", "doubtful"),

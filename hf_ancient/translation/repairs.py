@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ..dates.sexagenary import DAY_NAME, GANZHI, restore_days, write_day
+from ..dates.sexagenary import DAY_NAME, DAY_NUMBER, GANZHI, restore_days, write_day
 from ..dates.tracking import Date
 from ..dates.western import in_chinese
 from ..text.loops import stop_loops
@@ -13,6 +13,8 @@ from ..text.punctuation import MARKS
 
 _PAIRED_MARKS = ("“”", "‘’", "《》")
 _TRAILING_QUOTES = "”’"
+_PHASE_DAYS = {"朔": "初一", "望": "十五日", "既望": "十六日", "晦": "最后一天"}
+_PHASE = re.compile("(?<=月)之?(既望|[朔望晦])")
 _DAY_IN_OUTPUT = re.compile(
     f"({GANZHI.pattern})(?![年岁歲])(?:朔日?(?![方州])|初一日?|日(?![有食蚀蝕]))?"
     "|(?<=月)(既望|[朔望晦]|初[一二三四五六七八九十]日?|[一二三四五六七八九十廿]{1,3}日)日?"
@@ -79,9 +81,19 @@ def put_back(source: str, output: str, offset: int, text: str) -> str:
     return output[:place] + text + output[place:]
 
 
+def _keep_phases(source: str, output: str) -> str:
+    """A day that is named by the moon has one number, whatever the year."""
+    phases = _PHASE.findall(source)
+    numbers = [number for number in DAY_NUMBER.finditer(output) if number[0] not in source]
+    if len(phases) == len(numbers):
+        for phase, number in zip(reversed(phases), reversed(numbers), strict=True):
+            output = output[: number.start()] + _PHASE_DAYS[phase] + output[number.end() :]
+    return output
+
+
 def keep_days(source: str, output: str) -> str:
     """Undo any day number that the model made up for a 干支, and bring back any 干支 that it dropped."""
-    output = restore_days(source, output) or output
+    output = _keep_phases(source, restore_days(source, output) or output)
     for name in DAY_NAME.finditer(source):
         if name[0] not in output:
             pause = "，" if name.start() == 0 and source[2:3] == "，" else ""

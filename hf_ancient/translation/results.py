@@ -15,7 +15,7 @@ FLAGS = {
     "refused": "the model refused, or replied in another language",
     "date_kept": "a 干支 day had no single answer and was left alone",
     "date_corrected": "a miswritten 干支 was read as the day that it resembles",
-    "wrapped": "a line break cuts the sentence, and each part was translated alone",
+    "wrapped": "a line break falls inside the sentence, which was read across it",
     "punctuated": "the source lacked punctuation, and the model's own was used",
     "not_chinese": "there is no Chinese to translate",
     "doubtful": "the model probably got this sentence wrong",
@@ -24,14 +24,14 @@ FLAGS = {
     **KINDS,
 }
 # The others only say what was done.
-WARNINGS = FLAGS.keys() - {"date_kept", "punctuated", "not_chinese", "from_memory"}
+WARNINGS = FLAGS.keys() - {"date_kept", "wrapped", "punctuated", "not_chinese", "from_memory"}
 
 
 @dataclass(frozen=True)
 class TranslatedSentence:
     """
     Attributes:
-        source: The user's own text. A line's sources join to that line, and so do its translations.
+        source: The user's own text. A sentence that runs over several lines has their breaks, as has its translation.
         confidence: The model's mean probability for the characters it wrote; None where it didn't run.
         flags: What to check; see `FLAGS`.
         dates: The 干支 days in the sentence, and its other days, such as 晦, where they were resolved.

@@ -1,23 +1,27 @@
 """From the lines of one document to sentences that are ready for a model."""
 
 import re
-import warnings
 from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
-from ..backends.punctuator import Punctuator, insert_marks
+from ..backends.base import Traits
+from ..backends.punctuator import insert_marks
 from ..dates.tracking import Date, DateTracker
-from ..library.memory import Memory
 from ..text.languages import ANCIENT
+from ..text.line_breaks import guess_pauses
+from ..text.markup import Role, has_tags, in_order
 from ..text.names import NameTracker
+from ..text.numerals import ordinary_numerals
 from ..text.output_script import traditional_lead
-from ..text.reading import PlainText, find_soft_breaks, find_spans, unwrapped
+from ..text.reading import PlainText, find_soft_breaks, find_spans
 from ..text.script import HAN, has_han
 from ..text.sentences import sentence_bounds
+from .aids import Aids
 from .masking import Masker, tidy
+from .options import Options
 from .passages import Passage, find_passages, with_passages
 from .sentence import Piece, Sentence, chinese_pieces, plain_pieces, published_piece
 
@@ -65,27 +69,20 @@ class LineSegmenter:
 
 
 class ChineseSegmenter(LineSegmenter):
-    def __init__(
-        self,
-        language: str,
-        masker: Masker,
-        script: str,
-        piece_scale: int,
-        wrapped: bool = False,
-        punctuator: Punctuator | None = None,
-        tracker: DateTracker | None = None,
-        names: NameTracker | None = None,
-        memory: Memory | None = None,
-    ) -> None:
-        super().__init__(piece_scale)
-        self._language, self._masker, self._script = language, masker, script
-        self._punctuator, self._tracker, self._names, self._memory = punctuator, tracker, names, memory
-        self._wrapped, self._has_warned, self._traditional_lead = wrapped, False, 0
+    def __init__(self, language: str, traits: Traits, masker: Masker, options: Options, aids: Aids) -> None:
+        """`language` is the source's. Only classical text is punctuated, dated and searched for names."""
+        super().__init__(traits.piece_scale)
+        self._language, self._masker, self._options, self._memory = language, masker, options, aids.memory
+        is_classical, tracker = language == ANCIENT, DateTracker(options.year)
+        self._punctuator = traits.punctuator() if is_classical and traits.punctuator else None
+        self._tracker = tracker if is_classical and options.dates != "keep" else None
+        self._names = NameTracker() if is_classical and traits.reads_terms else None
+        self._in_page, self._traditional_lead = options.is_page, 0
 
     def read(self, lines: list[str]) -> Iterator[list[Sentence]]:
-        plains, broken = self._read_lines("\n".join(lines))
+        plains = self._read_lines("\n".join(lines))
         self._traditional_lead += traditional_lead("".join(plain.text for plain in plains))
-        texts = [_curl_quotes(plain.text) for plain in plains]
+        texts = [_curl_quotes(ordinary_numerals(plain.text)) for plain in plains]
         marks: list[dict[int, str]] = [{}] * len(texts)
         if self._punctuator:
             marks = self._punctuator.find_marks(texts, _SHORTEST_TO_PUNCTUATE, _SHORTEST_STRETCH)
@@ -94,41 +91,29 @@ class ChineseSegmenter(LineSegmenter):
         for index, (plain, text, added, days) in enumerate(zip(plains, texts, marks, self._days(texts), strict=True)):
             self.number += 1
             if has_han(text):
-                sentences = list(self._sentences(plain, text, sorted(added), days, passages[index]))
-                sentences[0].flags += ["wrapped"] * (index - 1 in broken)
-                sentences[-1].flags += ["wrapped"] * (index in broken)
-                yield sentences
+                yield list(self._sentences(plain, text, sorted(added), days, passages[index]))
             else:
                 line = plain.raw
                 yield ([Sentence(line, self.number, [Piece(line)], flags=["not_chinese"])] if line.strip() else [])
                 self.number += line.count("\n")
 
-    def _read_lines(self, raw: str) -> tuple[list[PlainText], set[int]]:
-        """Also the indices of the lines that end in mid-sentence because they are wrapped."""
-        spans = find_spans(raw)
-        soft = list(find_soft_breaks(raw, spans, is_known=self._wrapped))
-        inside = {offset for span in soft for offset in range(span.start, span.end)}
-        ends = [end.start() for end in re.finditer("\n", raw) if not (self._wrapped and end.start() in inside)]
-        whole = unwrapped(raw, spans, soft if self._wrapped else ())
-        lines = [whole.part(start + 1, end) for start, end in pairwise([-1, *ends, len(raw)])]
-        broken = {index for index, end in enumerate(ends) if end in inside and has_han(lines[index].text)}
-        if broken and not self._has_warned:
-            self._has_warned = True
-            warnings.warn(
-                f"line {self.number + min(broken) + 1} ends in mid-sentence, as the text seems hard-wrapped; "
-                "give --wrapped (wrapped=True) to read its lines as running text",
-                stacklevel=2,
-            )
-        return lines, broken
+    def _read_lines(self, raw: str) -> list[PlainText]:
+        """Lines that a sentence runs across come as one."""
+        spans = find_spans(raw, self._language == ANCIENT)
+        self._in_page = self._in_page or has_tags(raw, spans)
+        pauses = self._punctuator.pause_chances if self._punctuator else guess_pauses
+        soft = list(find_soft_breaks(raw, spans, self._options.wrapped, pauses))
+        if self._options.wrapped:
+            soft = [span._replace(role=Role.GAP) for span in soft]
+        whole = PlainText(raw, in_order([*soft, *spans]))
+        inside = {offset for span in whole.spans for offset in range(span.start, span.end)}
+        ends = [end.start() for end in re.finditer("\n", raw) if end.start() not in inside]
+        return [whole.part(start + 1, end) for start, end in pairwise([-1, *ends, len(raw)])]
 
     def _days(self, texts: list[str]) -> list[list[tuple[int, Date]]]:
         """For each text, by offset. They are dated together, as later days settle earlier ones."""
-        starts = [0, *accumulate(len(text) + 1 for text in texts)]
-        days: list[list[tuple[int, Date]]] = [[] for _ in texts]
-        for offset, date in self._tracker.read("\n".join(texts)) if self._tracker else ():
-            index = bisect_right(starts, offset) - 1
-            days[index] += [(offset - starts[index], date)] * bool(date.ganzhi)
-        return days
+        days = self._tracker.read_parts([text + "\n" for text in texts]) if self._tracker else [[] for _ in texts]
+        return [[(offset, date) for offset, date in each if date.ganzhi] for each in days]
 
     def _sentences(
         self, line: PlainText, prepared: str, marked: list[int], days: list[tuple[int, Date]], passages: list[Passage]
@@ -142,7 +127,7 @@ class ChineseSegmenter(LineSegmenter):
         # A line that shows little of its script takes the document's.
         lead = traditional_lead(line.text)
         is_traditional = (lead if abs(lead) >= _CLEAR_SCRIPT_LEAD else self._traditional_lead) > 0
-        script = is_traditional, is_traditional if self._script == "auto" else self._script == "traditional"
+        script = is_traditional, {"auto": is_traditional, "traditional": True}.get(self._options.script, False)
         corner_quotes = any(quote in line.text for quote in "「」『』")
         bounds = with_passages(prepared, sentence_bounds(prepared), passages)
         bounds = line.raw_bounds([bound - bisect_left(added, bound) for bound in bounds])
@@ -155,6 +140,15 @@ class ChineseSegmenter(LineSegmenter):
             end = read + last
             dates = days[bisect_left(day_offsets, start) : bisect_left(day_offsets, end)]
             passage = waiting.popleft() if waiting and waiting[0].start < end else None
+            flags = {
+                "punctuated": last > first,
+                "date_corrected": any(day.is_miswritten for _, day in dates),
+                "wrapped": not self._options.wrapped and "\n" in plain.raw.strip(),
+            }
+            lines = (
+                plain.raw.count("\n", 0, plain.raw_start(at - start - bisect_left(added, at) + first))
+                for at, _ in dates
+            )
             yield Sentence(
                 plain.raw,
                 self.number,
@@ -164,10 +158,13 @@ class ChineseSegmenter(LineSegmenter):
                 script=script,
                 corner_quotes=corner_quotes,
                 shortest=0.8 if self._language == ANCIENT else 0.3,
-                dates=tuple(replace(date, line=self.number) for _, date in dates),
+                dates=tuple(
+                    replace(date, line=self.number + below) for (_, date), below in zip(dates, lines, strict=True)
+                ),
                 before=self._context(prepared[start:end]),
                 added_marks=tuple(offset - start for offset in added[first:last]),
-                flags=["punctuated"] * (last > first) + ["date_corrected"] * any(day.is_miswritten for _, day in dates),
+                flags=[flag for flag, holds in flags.items() if holds],
+                in_page=self._in_page and not self._options.as_records,
             )
             self.number += plain.raw.count("\n")
             start = end

@@ -10,7 +10,7 @@ from ..backends.base import Segment
 from ..dates.tracking import Date
 from ..text.reading import PlainText
 from ..text.script import HAN, PRIVATE_USE, fold, has_han
-from ..text.sentences import NOTE_MARK, clause_bounds
+from ..text.sentences import clause_bounds
 from .masking import Masker, tidy
 from .passages import Passage
 
@@ -18,9 +18,9 @@ from .passages import Passage
 _LONGEST_PIECE = {"lzh": 64, "zh": 96}
 _LONGEST_OTHER_PIECE = 250
 _WORD = f"{HAN}{PRIVATE_USE}"
-# Indents, note marks and Latin text round the Chinese never enter the model.
+# Indents and Latin text round the Chinese never enter the model.
 _CORE = re.compile(
-    f"(?>(?:{NOTE_MARK}|[^{_WORD}“‘《(（\\[【〔])*)(.*[{_WORD}，。、；：？！”’》)）】〕](?:(?<=[{_WORD}])[,.;:?!])?)?",
+    f"(?>[^{_WORD}“‘《(（\\[【〔]*)(.*[{_WORD}，。、；：？！”’》)）】〕](?:(?<=[{_WORD}])[,.;:?!])?)?",
     re.DOTALL,
 )
 
@@ -85,6 +85,7 @@ class Sentence:
         before: The document's last few sentences.
         added_marks: Where the pieces, joined, have a mark that `plain` lacks.
         passage: Where a memory has it.
+        in_page: It stands among tags, so what is added to it must be escaped.
     """
 
     source: str
@@ -99,6 +100,7 @@ class Sentence:
     flags: list[str] = field(default_factory=list)
     plain: PlainText | None = None
     passage: Passage | None = None
+    in_page: bool = False
 
     @property
     def prepared(self) -> str:

@@ -2,27 +2,21 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
-from numbers import Integral
-from typing import Any
 
 from ..backends.base import Backend, Hypothesis, Job
 from ..backends.punctuator import insert_marks
-from ..dates.tracking import DateTracker
 from ..errors import InputError
-from ..library.memory import MemoryName
 from ..text.chunking import CHUNK_CHARACTERS, chunks
 from ..text.languages import ANCIENT, MODERN, is_classical_pair, language_code
-from ..text.names import NameTracker
-from ..text.output_script import SCRIPTS
 from ..text.reading import read_plain
 from ..text.script import has_han
 from .aids import Aids, open_aids
 from .finishing import Finisher
-from .glossary import Glossary, GlossaryName, missed
+from .glossary import Glossary, missed
 from .masking import Masker
+from .options import DEFAULTS, Options
 from .repairs import REPAIRS, Repair
 from .results import TranslatedSentence
 from .segmenting import ChineseSegmenter, LineSegmenter
@@ -46,10 +40,6 @@ class Translator:
         self.can_punctuate = backend.traits.punctuator is not None
         self._masker = Masker(backend.traits.vocabulary)
 
-    @cached_property
-    def _punctuator(self) -> Any:
-        return self.backend.traits.punctuator and self.backend.traits.punctuator()
-
     def target_language(self, to: str | None) -> str | None:
         if to is None:
             return self.directions[0] if self.directions else None
@@ -66,93 +56,53 @@ class Translator:
 
     def punctuate_texts(self, texts: Iterable[str], interactive: bool = False) -> Iterator[str]:
         """Each text may have many lines."""
-        if not self.can_punctuate:
+        if not self.backend.traits.punctuator:
             raise InputError("this model wasn't trained to punctuate; use the default one")
+        punctuator = self.backend.traits.punctuator()
         for chunk in chunks(texts, 1 if interactive else self.backend.traits.chunk_lines):
-            plains = list(map(read_plain, chunk))
-            for plain, marks in zip(plains, self._punctuator.find_marks([each.text for each in plains]), strict=True):
+            plains = [read_plain(text, punctuator.pause_chances) for text in chunk]
+            for plain, marks in zip(plains, punctuator.find_marks([each.text for each in plains]), strict=True):
                 yield insert_marks(plain.raw, {plain.raw_mark(offset): mark for offset, mark in marks.items()})
 
-    def translate_documents(
-        self,
-        documents: Iterable[Iterable[str]],
-        to: str | None = None,
-        year: int | str | None = None,
-        dates: str = "resolve",
-        script: str = "auto",
-        beams: int | None = None,
-        scored: bool = False,
-        interactive: bool = False,
-        on_progress: Callable[[int], Any] | None = None,
-        source_stands: bool = True,
-        checked: bool = True,
-        wrapped: bool = False,
-        glossary: GlossaryName = None,
-        memory: MemoryName = None,
-        notes: bool = False,
-        near: bool = False,
-        step: int | None = None,
-    ) -> Iterator[Line]:
+    def translate_documents(self, documents: Iterable[Iterable[str]], options: Options = DEFAULTS) -> Iterator[Line]:
         """Yield the sentences of each line of each document; none for a blank line.
 
-        Dates, names and the script are followed within a document. Without `source_stands`, what the model didn't
-        translate is left empty. With `wrapped`, hard-wrapped lines come as one. With `near`, sentences get the
-        memory's near matches. With a `step`, lines are yielded every so many sentences, at some cost in speed.
+        Lines that a sentence runs across come as one. Dates, names and the script are followed within a document.
         """
-        for name, value, choices in (("dates", dates, ("resolve", "western", "keep")), ("script", script, SCRIPTS)):
-            if value not in choices:
-                raise InputError(f"{name} can't be {value!r}; choose from {', '.join(choices)}")
-        if beams is not None and (not isinstance(beams, Integral) or int(beams) < 0):
-            raise InputError(f"beams can't be {beams!r}; give a whole number of 1 or more")
-        if wrapped and not self.is_chinese:
+        if options.wrapped and not self.is_chinese:
             raise InputError("only Chinese text can be read as wrapped; put each sentence on a line")
-        job = Job(self.target_language(to), beams, scored, on_progress or (lambda count: None))
-        finisher = Finisher(job.target, self._repairs, source_stands, checked, dates == "western")
-        aids = open_aids(job.target, self.is_chinese, glossary, memory, notes, near)
+        job = Job(self.target_language(options.to), options.beams, options.as_records, options.on_progress)
+        finisher = Finisher(job.target, self._repairs, options)
+        aids = open_aids(job.target, self.is_chinese, options)
 
-        most_lines = 1 if interactive else self.backend.traits.chunk_lines
+        most_lines = 1 if options.interactive else self.backend.traits.chunk_lines
         waiting: list[list[Sentence]] = []
         size, any_text, any_chinese = 0, False, False
         for document in documents:
-            segmenter = self._segmenter(job.target, year, dates, script, wrapped, aids)
+            segmenter = self._segmenter(job.target, options, aids)
             for chunk in chunks(document, most_lines):
                 any_text = any_text or any(line.strip() for line in chunk)
                 any_chinese = any_chinese or any(map(has_han, chunk))
                 waiting += segmenter.read(chunk)
                 size += sum(map(len, chunk))
                 if size >= CHUNK_CHARACTERS or len(waiting) >= most_lines:
-                    yield from self._translate(waiting, job, finisher, aids, step)
+                    yield from self._translate(waiting, job, finisher, aids)
                     waiting, size = [], 0
-        yield from self._translate(waiting, job, finisher, aids, step)
+        yield from self._translate(waiting, job, finisher, aids)
         for action in job.when_done:
             action()
         if self.is_chinese and any_text and not any_chinese:
             warnings.warn("there is no Chinese in the text, so it comes back unchanged", stacklevel=2)
 
-    def _segmenter(
-        self, target: str | None, year: int | str | None, dates: str, script: str, wrapped: bool, aids: Aids
-    ) -> LineSegmenter:
+    def _segmenter(self, target: str | None, options: Options, aids: Aids) -> LineSegmenter:
         traits = self.backend.traits
         if not self.is_chinese:
             return LineSegmenter(traits.piece_scale)
-        days = DateTracker(year)
-        if target == ANCIENT:
-            return ChineseSegmenter(MODERN, self._masker, script, traits.piece_scale, wrapped, memory=aids.memory)
-        return ChineseSegmenter(
-            ANCIENT,
-            self._masker,
-            script,
-            traits.piece_scale,
-            wrapped,
-            self._punctuator,
-            None if dates == "keep" else days,
-            NameTracker() if traits.reads_terms else None,
-            aids.memory,
-        )
+        language = MODERN if target == ANCIENT else ANCIENT
+        return ChineseSegmenter(language, traits, self._masker, options, aids)
 
-    def _translate(
-        self, lines: list[list[Sentence]], job: Job, finisher: Finisher, aids: Aids, step: int | None
-    ) -> Iterator[Line]:
+    def _translate(self, lines: list[list[Sentence]], job: Job, finisher: Finisher, aids: Aids) -> Iterator[Line]:
+        step = finisher.options.step
         for group in _groups(lines, step) if step else [lines]:
             hypotheses = iter(self._hypotheses([sentence for line in group for sentence in line], job, aids.glossary))
             for line in group:

@@ -5,7 +5,7 @@ import pytest
 from lunar_python import Lunar, Solar
 
 from hf_ancient import InputError, find_dates
-from hf_ancient.dates.calendar import Month, day_of_month
+from hf_ancient.dates.calendar import Month, lunations
 from hf_ancient.dates.sexagenary import CYCLE, read_number, restore_days, write_day
 from hf_ancient.dates.tracking import Date, DateTracker
 from hf_ancient.dates.western import western_date
@@ -128,7 +128,8 @@ def test_annals_that_name_no_era_are_dated_once_only_one_year_fits_their_days():
     for name, year in (("二", 90), ("三", 91)):
         text += f"{name}年，大赦。"
         for month, numeral in enumerate(numerals, 1):
-            named = {day_of_month(1, year, Month(month, False), index): CYCLE[index] for index in range(60)}
+            lunation = next(each for each in lunations(1, year) if each.month == Month(month, False))
+            named = {lunation.day(index): CYCLE[index] for index in range(60)}
             text += f"{numeral}月{named[1]}朔，雨。{named[28]}，晴。"
     dates = [date for _, date in DateTracker().read(text)]
     assert [(date.year, date.day) for date in (dates[0], dates[-1])] == [(90, 1), (91, 28)]

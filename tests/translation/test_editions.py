@@ -51,10 +51,10 @@ def test_no_markup_or_line_is_lost(toy_model, text):
     assert "".join("".join(sentence.source for sentence in sentences).split()) == "".join(text.split())
 
 
-def test_wrapped_text_is_flagged_or_joined():
-    with pytest.warns(UserWarning, match="--wrapped"):
-        sentences = translate_document(WRAPPED)
-    assert ["wrapped" in sentence.flags for sentence in sentences] == [False, True, True, True, True]
+def test_wrapped_text_keeps_its_lines_or_is_joined():
+    assert ["wrapped" in sentence.flags for sentence in translate_document(WRAPPED)] == [False, True, True]
+    assert translate(WRAPPED).count("\n") == 2
+    assert translate(WRAPPED).replace("\n", "") == translate(WRAPPED, wrapped=True)
     assert translate(f"{WRAPPED}\r\n\r\n王至。", wrapped=True) == translate(
         WRAPPED.replace("\n", "") + "\r\n\r\n王至。"
     )

@@ -9,6 +9,7 @@ from hf_ancient.text.script import STAND_INS
 from hf_ancient.translation import repairs
 from hf_ancient.translation.finishing import Finisher
 from hf_ancient.translation.masking import Masker, unmask
+from hf_ancient.translation.options import Options
 from hf_ancient.translation.sentence import Piece, Sentence
 
 QUOTED = st.text("王曰：。“”‘’《》", max_size=12)
@@ -67,7 +68,9 @@ def test_hidden_text_comes_back_once(output):
 def test_flags(output, flag):
     source = "王至郢，大雨三日。"
     sentence = Sentence(source, 1, [Piece("", source, original=source)], (False, False), shortest=0.8)
-    assert Finisher("zh", repairs.REPAIRS, checked=False).finish(sentence, iter([Hypothesis(output)])).flags == (flag,)
+    assert Finisher("zh", repairs.REPAIRS, Options(checked=False)).finish(
+        sentence, iter([Hypothesis(output)])
+    ).flags == (flag,)
 
 
 @pytest.mark.parametrize("source", ["己未之知也。", "知己未遇。", "甲死而乙未能葬。"])
