@@ -10,8 +10,8 @@ from urllib.parse import unquote, urlsplit
 _REPOSITORY = r"(?:/api)?(?:/models|/datasets)?/([^/]+/[^/]+?)(?:\.git)?(?:/(.*))?"
 
 
-def stand_in_hub(repositories):
-    """A request handler that keeps each repository's files in `repositories`."""
+def stand_in_hub(repositories, created):
+    """A request handler that keeps each repository's files in `repositories`, and requests for one in `created`."""
     large_files, private = {}, set()
 
     class Handler(BaseHTTPRequestHandler):
@@ -42,6 +42,7 @@ def stand_in_hub(repositories):
                 return self.reply({})
             if self.path == "/api/repos/create":
                 request = json.loads(body)
+                created.append(request)
                 name = f"{request['organization']}/{request['name']}"
                 if name not in repositories and (request.get("private") or request.get("visibility") == "private"):
                     private.add(name)
@@ -79,6 +80,8 @@ def stand_in_hub(repositories):
                     files[path],
                     headers={"ETag": hashlib.sha1(files[path]).hexdigest(), "X-Repo-Commit": commit},
                 )
+            if name not in repositories:
+                return self.reply({}, 404, {"X-Error-Code": "RepoNotFound"})
             if kind in ("", "revision"):
                 return self.reply(
                     {

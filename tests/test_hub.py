@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -43,8 +44,13 @@ def repositories():
 
 
 @pytest.fixture
-def run(repositories, tmp_path):
-    with serving(stand_in_hub(repositories)) as address:
+def created():
+    return []
+
+
+@pytest.fixture
+def run(repositories, created, tmp_path):
+    with serving(stand_in_hub(repositories, created)) as address:
         settings = {"HF_ENDPOINT": address, "HF_HUB_OFFLINE": "0", "HF_HUB_DISABLE_XET": "1", "HF_TOKEN": "test"}
         settings |= {
             "HF_HOME": str(tmp_path / "home"),
@@ -94,6 +100,38 @@ def test_nothing_private_goes_into_a_public_repository(run, repositories, toy_mo
     repositories["me/open"] = {}
     assert ["is public" in refusal for refusal in run(PRIVATE, toy_model, corpus)] == [True, True]
     assert repositories["me/open"] == {} and "config.json" in repositories["me/secret"]
+
+
+KNOWN_FILES = """
+import json, sys, hf_ancient
+model, adapter, corpus = sys.argv[1:]
+try:
+    hf_ancient.push_to_hub(adapter, "me/never")
+except hf_ancient.InputError as error:
+    print(json.dumps(str(error)))
+hf_ancient.push_to_hub(model, "me/base")
+for name in ("me/adapter", "me/replaced"):
+    hf_ancient.push_to_hub(adapter, name, base="me/base")
+hf_ancient.translate("王至。", model="me/adapter")
+hf_ancient.push_to_hub(model, "me/replaced")
+hf_ancient.push_to_hub(corpus, "me/corpus")
+"""
+
+
+def test_a_push_sends_known_files_and_no_path(run, command, repositories, created, toy_model, toy_data, corpus):
+    model, adapter = shutil.copytree(toy_model, corpus.parent / "model"), corpus.parent / "adapter"
+    assert command("train", toy_data, "-o", adapter, "--from", model, "--lora", "--max-steps", 1).status == 0
+    history = json.loads((model / "training_history.json").read_bytes())
+    (model / "training_history.json").write_text(json.dumps([history[0] | {"embeddings_from": str(model)}]))
+    for folder in (model, adapter, corpus):
+        (folder / "data").mkdir(exist_ok=True)
+        for name in (".env", "source.docx", "report copy.tsv", "keys.json", "mine.py", "data/my notes.parquet"):
+            (folder / name).write_text("top secret")
+    assert "push that first" in run(KNOWN_FILES, model, adapter, corpus) and "me/never" not in repositories
+    sent = b"".join(content for files in repositories.values() for content in files.values())
+    assert b"top secret" not in sent and bytes(corpus.parent) not in sent
+    assert repositories["me/replaced"] == repositories["me/base"]
+    assert all(request.get("private") is None and "visibility" not in request for request in created)
 
 
 COMMANDS = """
