@@ -14,7 +14,7 @@ import hf_ancient
 import hf_ancient.models
 from hf_ancient.demo.saved_reviews import SavedReviews
 from hf_ancient.formats.parallel import ParallelData
-from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, TINY, tiny_options
+from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, TINY, tiny_options, toy_pairs, write_pairs
 
 RELEASES = sorted((ROOT / "tests/released").iterdir())
 
@@ -50,6 +50,16 @@ def test_a_run_folder_resumes_from_its_checkpoint(command, release, tmp_path):
     moments = torch.load(folder / "checkpoint-5/optimizer.pt")["state"].values()
     assert max(state["step"] for state in moments) == 5
     assert (not json.loads((folder / "config.json").read_bytes())["term_token_ids"]) == is_first
+
+
+@pytest.mark.parametrize("is_finished", [True, False])
+def test_a_run_does_not_resume_on_other_data(command, release, tmp_path, is_finished):
+    folder = shutil.copytree(release / "run", tmp_path / "run")
+    if not is_finished:
+        (folder / "training_history.json").unlink()
+    other = write_pairs(tmp_path / "other.jsonl", toy_pairs(9))
+    options = ["-o", folder, "--resume", "--max-steps", 5, *tiny_options()]
+    assert command("train", other, *options).failed_with("different data")
 
 
 def test_the_corpus_and_the_alignment_open_whole(release):

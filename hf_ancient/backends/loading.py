@@ -1,12 +1,20 @@
 """Finding and opening checkpoints."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 import torch
 from safetensors import safe_open
 from tokenizers import Tokenizer
-from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer, GenerationConfig
+from transformers import (
+    AutoConfig,
+    AutoModelForCausalLM,
+    AutoModelForSeq2SeqLM,
+    AutoTokenizer,
+    GenerationConfig,
+    PreTrainedModel,
+)
 from transformers.utils import cached_file
 
 from .. import models  # noqa: F401 (registers the Auto classes)
@@ -18,6 +26,8 @@ from .hardware import fast_dtype
 SHIPPED_MODEL = Path(__file__).parents[1] / "translation" / "shipped"
 _CPU = torch.device("cpu")
 _ADAPTER_CONFIG = "adapter_config.json"
+# What peft adds to the name of a weight.
+_WRAPPING = re.compile(r"^base_model\.model\.|\.(?:base_layer|modules_to_save|original_module|token_adapter)")
 
 
 def locate(name: str | Path | None) -> Path | str:
@@ -65,14 +75,27 @@ def _load_adapted(place: Path | str, adapter_config: str, device: torch.device) 
     """The base model with the adapter merged into it, and their tokenizer."""
     peft = import_extra("peft", "lora")
     base = locate(read_json(Path(adapter_config), dict, "copy the adapter again")["base_model_name_or_path"])
-    if not _find(place, "adapter_model.safetensors"):
+    if not (weights := _find(place, "adapter_model.safetensors")):
         raise InputError(f"{place}: the adapter has no adapter_model.safetensors; save it again in that format")
     model, tokenizer = load_checkpoint(base, device)
+    _fit_vocabulary(model, weights)
     model = peft.PeftModel.from_pretrained(model, str(place), torch_device=str(device)).merge_and_unload()
     model.requires_grad_(True)
     if _find(place, "generation_config.json"):
         model.generation_config = GenerationConfig.from_pretrained(place)
     return model, _tokenizer(place) if _find(place, "tokenizer_config.json") else tokenizer
+
+
+def _fit_vocabulary(model: PreTrainedModel, adapter_weights: str) -> None:
+    """An adapter that was trained with added tokens holds its own, larger embeddings."""
+    tables = [model.get_input_embeddings(), model.get_output_embeddings()]
+    names = {name for name, module in model.named_modules(remove_duplicate=False) if module in tables}
+    with safe_open(adapter_weights, "pt") as weights:
+        for key in weights.keys():  # noqa: SIM118 (it is no mapping)
+            if _WRAPPING.sub("", key).removesuffix(".weight") in names:
+                size = weights.get_slice(key).get_shape()[0]
+                if size != model.get_input_embeddings().num_embeddings:
+                    model.resize_token_embeddings(size, mean_resizing=False)
 
 
 def _tokenizer(place: Path | str) -> Any:

@@ -25,12 +25,14 @@ class TrainingPairs:
         dropped: How many pairs were left out, by reason.
         mended: How many pairs were changed, by reason.
         fingerprint: Changes when any kept pair does.
+        raw_fingerprint: That of the pairs as they were given, which no change to the cleaning affects.
     """
 
     table: pa.Table
     dropped: dict[str, int]
     mended: dict[str, int]
     fingerprint: str
+    raw_fingerprint: str
 
 
 def _unfit(pair: Pair, recipe: Recipe) -> str | None:
@@ -69,10 +71,15 @@ def select_pairs(pairs: Iterable[Pair], recipe: Recipe, classical: bool) -> Trai
     """With `classical`, sources are ancient and targets modern."""
     dropped: Counter[str] = Counter()
     mended: Counter[str] = Counter()
-    digest = hashlib.sha256()
+    digest, raw_digest = hashlib.sha256(), hashlib.sha256()
+
+    def given() -> Iterator[Pair]:
+        for pair in pairs:
+            raw_digest.update(f"{pair.source}\0{pair.target}\0".encode())
+            yield pair
 
     def rows() -> Iterator[tuple[str, ...]]:
-        for pair in _judged(pairs, recipe, classical, mended):
+        for pair in _judged(given(), recipe, classical, mended):
             if isinstance(pair, str):
                 dropped[pair] += 1
             else:
@@ -82,4 +89,10 @@ def select_pairs(pairs: Iterable[Pair], recipe: Recipe, classical: bool) -> Trai
     kept, chunks = rows(), [_SCHEMA.empty_table()]
     while chunk := list(islice(kept, _CHUNK)):
         chunks.append(pa.table(list(zip(*chunk, strict=True)), schema=_SCHEMA))
-    return TrainingPairs(pa.concat_tables(chunks).combine_chunks(), dict(dropped), dict(mended), digest.hexdigest())
+    return TrainingPairs(
+        pa.concat_tables(chunks).combine_chunks(),
+        dict(dropped),
+        dict(mended),
+        digest.hexdigest(),
+        raw_digest.hexdigest(),
+    )

@@ -21,6 +21,7 @@ from .batching import BatchStream
 from .budget import Budget
 from .classical_cleaning import CLEANING_VERSION
 from .cleaning import TrainingPairs, select_pairs
+from .data_traces import fits_traces
 from .foreign_models import foreign_lesson
 from .model_card import model_card
 from .optimizer import build_optimizer
@@ -52,7 +53,7 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
             "check the data, or --set clean=false, min_confidence or max_characters"
         )
     settings = _settings(run, data)
-    folder.check_same_run(settings)
+    folder.check_same_run(settings, lambda checkpoint: fits_traces(run, checkpoint, data, dev))
     history = read_history(run.start_from) if isinstance(run.start_from, Path) else []
 
     set_seed(run.seed)
@@ -114,6 +115,7 @@ def _settings(run: Run, data: TrainingPairs) -> dict[str, Any]:
     """What must stay the same for a run to be carried on."""
     return {
         "data": data.fingerprint,
+        "raw_data": data.raw_fingerprint,
         "cleaning": CLEANING_VERSION if run.recipe.clean and is_classical_pair(run.languages) else None,
         "architecture": run.architecture,
         "directions": list(run.directions),

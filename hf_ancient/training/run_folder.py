@@ -3,6 +3,7 @@
 import json
 import logging
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -64,20 +65,23 @@ class RunFolder:
         """The settings of the run, if there is one to carry on."""
         return read_json(self.path / SETTINGS_NAME, dict, self._remedy()) if self.last_checkpoint() else None
 
-    def check_same_run(self, settings: dict[str, Any]) -> None:
+    def check_same_run(self, settings: dict[str, Any], fits_traces: Callable[[Path], bool]) -> None:
         if (earlier := self.started_with()) is None:
             if self.finished_at():
                 raise InputError(
                     f"{self.path}: its checkpoint is gone; train into another folder with --from {self.path}"
                 )
             return
-        changed = changed_settings(earlier, settings)
-        if settings["cleaning"] and earlier.get("cleaning") != settings["cleaning"]:
-            changed = [name for name in changed if name not in ("data", "cleaning")]
-            if earlier.get("data") != settings["data"] and not changed:
+        changed = [name for name in changed_settings(earlier, settings) if name not in ("raw_data", "cleaning")]
+        is_cleaned_anew = settings["cleaning"] and earlier.get("cleaning") != settings["cleaning"]
+        if "data" in changed and is_cleaned_anew and (checkpoint := self.last_checkpoint()):
+            is_same = earlier["raw_data"] == settings["raw_data"] if "raw_data" in earlier else fits_traces(checkpoint)
+            if is_same:
+                changed.remove("data")
+            if not changed:
                 logger.warning(
                     "%s: this release cleans pairs in another way than the one that started the run, so it goes on "
-                    "with the pairs as they are cleaned now, and can't check that the data is the same",
+                    "with the pairs as they are cleaned now",
                     self.path,
                 )
         if changed:

@@ -2,12 +2,14 @@ import json
 from collections import Counter
 from types import SimpleNamespace
 
+import peft
 import pytest
 from transformers import MBart50Tokenizer, MBartTokenizer, NllbTokenizer, pipeline
 
 from hf_ancient import InputError, translate, translate_document
 from hf_ancient.backends import causal, seq2seq
 from hf_ancient.backends.base import Hypothesis
+from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.formats.pair import Pair
 from hf_ancient.training.cleaning import select_pairs
 from hf_ancient.training.foreign_models import foreign_lesson
@@ -107,3 +109,19 @@ def test_an_adapter_for_the_shipped_model_finds_it_anywhere(command, toy_data, t
     assert json.loads((tmp_path / "adapter_config.json").read_bytes())["base_model_name_or_path"] == "default"
     assert "太子听" in translate("太子闻之，大怒。", model=tmp_path)
     assert command("train", toy_data, "-o", tmp_path / "new", "--lora").failed_with("--from")
+
+
+@pytest.mark.parametrize("saved", ["automatically", "as a module"])
+@pytest.mark.parametrize("base", ["chat_model", "t5_model", "toy_model"])
+def test_an_adapter_may_enlarge_the_vocabulary(request, tmp_path, base, saved):
+    model, tokenizer = load_checkpoint(request.getfixturevalue(base))
+    tokenizer.add_tokens(["<一>", "<二>"])
+    model.resize_token_embeddings(len(tokenizer))
+    wanted = model.get_input_embeddings().weight.detach().clone()
+    tables = (model.get_input_embeddings(), model.get_output_embeddings())
+    names = [name for name, module in model.named_modules() if module in tables] if saved == "as a module" else None
+    adapted = peft.get_peft_model(model, peft.LoraConfig(target_modules="all-linear", modules_to_save=names))
+    adapted.save_pretrained(tmp_path, save_embedding_layers=not names)
+    tokenizer.save_pretrained(tmp_path)
+    loaded, tokenizer = load_checkpoint(tmp_path)
+    assert loaded.get_input_embeddings().weight.equal(wanted) and len(tokenizer) == len(wanted)
