@@ -1,5 +1,7 @@
 """Ordinary slips lose nothing."""
 
+import csv
+import io
 import json
 import os
 import shutil
@@ -146,3 +148,70 @@ def test_what_is_no_text_is_refused(text):
 def test_beams_must_be_a_count(beams):
     with pytest.raises(hf_ancient.InputError, match="beams"):
         hf_ancient.translate("王至。", beams=beams)
+
+
+@pytest.mark.parametrize(
+    ("flag", "given", "output"),
+    [
+        ("--prompt", "p.txt", "p.txt"),
+        ("--glossary", "p.txt", "p.txt"),
+        ("--model", "model", "model/vocab.txt"),
+        ("--model", "adapter", "model/vocab.txt"),
+        ("--memory", "corpus", "corpus/README.md"),
+    ],
+)
+def test_no_file_that_a_command_reads_is_its_output(command, tmp_path, flag, given, output):
+    files = {output: "{text}", "corpus/data/train-00000-of-00001.parquet": ""}
+    files["adapter/adapter_config.json"] = json.dumps({"base_model_name_or_path": str(tmp_path / "model")})
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert command("translate", "王至。", flag, tmp_path / given, "-o", tmp_path / output).failed_with("also an input")
+    assert (tmp_path / output).read_text() == "{text}"
+
+
+def test_what_a_killed_command_left_is_cleared(command, tmp_path):
+    with subprocess.Popen([sys.executable, "-c", ""]) as dead:
+        pass
+    kept = {f".out.txt.{os.getppid()}.partial", f".other.txt.{dead.pid}.partial"}
+    for name in (*kept, f".out.txt.{dead.pid}.partial"):
+        (tmp_path / name).touch()
+    assert command("dates", "王至。", "-o", tmp_path / "out.txt").status == 0
+    assert {entry.name for entry in tmp_path.iterdir()} == {*kept, "out.txt"}
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("a.jsonl", '{"source"'), ("a.HTML", "<!doctype"), ("a.tsv", "王至。\t"), ("a.zh", ""), ("a", "")],
+)
+def test_the_extension_picks_the_format(command, toy_model, tmp_path, name, start):
+    assert command("translate", "王至。", "--model", toy_model, "-o", tmp_path / name).status == 0
+    expected = start or command("translate", "王至。", "--model", toy_model).out
+    assert (tmp_path / name).read_text("utf-8").startswith(expected)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"translate 王至。 -o a.{suffix}" for suffix in ("xlsx", "csv", "json", "tmx", "docx", "txt.gz")),
+        "translate 王至。 --format html -o a.jsonl",
+        "punctuate 王至 -o a.jsonl",
+        "punctuate 王至 -o a.docx",
+        "dates 王至。 --format csv -o a.xlsx",
+        "check ancient.txt modern.txt --format html -o a.pdf",
+        "corpus ancient.txt -o a.parquet",
+        "evaluate ancient.txt modern.txt -o a.json",
+    ],
+)
+def test_an_extension_that_would_mislead_is_refused(command, texts, monkeypatch, line):
+    monkeypatch.chdir(texts[0].parent)
+    assert command(*line.split()).failed_with("extension")
+    assert not os.path.exists(line.split()[-1])
+
+
+def test_side_by_side_is_tsv(command, toy_model):
+    for text in ('"王至。\n乃还。', '"=2+2"乃还。'):
+        arguments = ["translate", text, "--model", toy_model, "--format"]
+        records = map(json.loads, command(*arguments, "jsonl").out.splitlines())
+        rows = csv.reader(io.StringIO(command(*arguments, "side-by-side").out), delimiter="\t", strict=True)
+        assert [row[:2] for row in rows] == [[each["source"], each["translation"]] for each in records]

@@ -1,6 +1,6 @@
 """The backend for a model, whatever its kind."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -39,8 +39,14 @@ def _prompted_traits(languages: Sequence[str]) -> Traits:
     return Traits((first, second), (second, first), (), True, piece_scale=3, chunk_lines=200, punctuator=punctuator)
 
 
-def server_backend(name: str, url: str, languages: Sequence[str] | None, template: str | None) -> Backend:
-    return ServerBackend(name, url, _prompted_traits(_codes(languages)), template)
+def server_backend(
+    name: str,
+    url: str,
+    languages: Sequence[str] | None,
+    template: str | None,
+    fields: Mapping[str, object] | None = None,
+) -> Backend:
+    return ServerBackend(name, url, _prompted_traits(_codes(languages)), template, fields)
 
 
 def local_backend(

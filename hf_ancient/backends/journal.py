@@ -7,7 +7,7 @@ from pathlib import Path
 
 from huggingface_hub import constants
 
-from ..formats.outputs import open_output
+from ..formats.outputs import replacing
 
 
 class Journal:
@@ -32,8 +32,9 @@ class Journal:
 
     @staticmethod
     def write(path: Path, translation: str) -> None:
-        with open_output(path) as file:
-            file.write(translation)
+        # Searching so large a folder at every reply would take longer than the request.
+        with replacing(path, clears=False) as unfinished:
+            unfinished.write_text(translation, encoding="utf-8")
 
     @staticmethod
     def forget(paths: Iterable[Path]) -> None:

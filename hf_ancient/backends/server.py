@@ -1,110 +1,176 @@
 """A chat model behind a server that speaks OpenAI's protocol."""
 
-import os
+import json
+import multiprocessing
 import re
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
-from pathlib import Path
+from multiprocessing.pool import ThreadPool
 from threading import Event
-from typing import Any
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..extras import import_extra
 from ..text.languages import is_classical_pair
 from .base import Hypothesis, Job, Segment, Traits
+from .completions import Reply, ServerError, read_completion
+from .connection import KEY_VARIABLE, OPENAI_KEY_VARIABLE, Connection
 from .journal import Journal
 from .prompts import write_prompt
 from .replies import read_reply
 
-KEY_VARIABLE = "OPENAI_API_KEY"
+if TYPE_CHECKING:
+    from openai import OpenAI
+
 _REQUESTS_AT_ONCE = 4
-# The client waits as long as a 429 asks, and otherwise from half a second to eight.
-_RETRIES = 5
-_FILTERED = re.compile("content_filter|content_policy|data_inspection_failed|Content Exists Risk", re.IGNORECASE)
+_LONGEST_WAIT_SECONDS = 600
+# A sentence needs a few hundred; the rest is room for thinking.
+_MOST_TOKENS, _LEAST_CAP = 8192, 512
+_CAPS = ("max_tokens", "max_completion_tokens")
+_ABOUT_THE_CAP = re.compile("max_(?:new_|completion_|output_)?tokens|context (?:length|size|window)", re.IGNORECASE)
+_REJECTED = (400, 403, 422, 451)
+_HARMLESS = Segment("一二三。")
 
 
 class ServerBackend:
-    def __init__(self, name: str, url: str, traits: Traits, template: str | None = None) -> None:
-        address = urlsplit(url) if re.fullmatch(r"https?://[^\s/\[\]]+(/\S*)?|https?://\[[\w:]+\]\S*", url) else None
-        if not address or address.username or address.query:
-            raise InputError(
-                f"--server takes an address like http://localhost:8080/v1, and any key goes in {KEY_VARIABLE}"
-            )
+    def __init__(
+        self,
+        name: str,
+        url: str,
+        traits: Traits,
+        template: str | None = None,
+        fields: Mapping[str, object] | None = None,
+    ) -> None:
+        """`fields` go into each request as they are; one that is None is left out."""
+        self._connection, self._journal = Connection(url), Journal()
         self._openai = import_extra("openai", "server")
-        self._key = os.environ.get(KEY_VARIABLE, "").strip()
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise InputError(f"{KEY_VARIABLE} has characters that no key has; set it again")
-        # A local server wants no key, but the client does.
-        self._client = self._openai.OpenAI(base_url=url, api_key=self._key or "none", max_retries=_RETRIES)
-        self._name, self._url, self._template, self.traits = name, url.rstrip("/"), template, traits
-        self._journal = Journal()
-        self._sampling: dict[str, Any] = {"temperature": 0}
+        self._name, self._template, self.traits, self._fields = name, template, traits, dict(fields or {})
+        if taken := self._fields.keys() & {"model", "messages", "stream"}:
+            raise InputError(f"the field {min(taken)} can't be changed; leave it out of --server-field")
+        # These give way to the user's fields, and to what the server turns out to allow.
+        self._settings: dict[str, int] = {} if "temperature" in self._fields else {"temperature": 0}
+        if self._fields.keys().isdisjoint(_CAPS):
+            self._settings["max_tokens"] = _MOST_TOKENS
 
     def translate(self, segments: Sequence[Segment], job: Job) -> list[Hypothesis]:
-        prompts = [write_prompt(each, self.traits.languages, str(job.target), self._template) for each in segments]
-        sources = {prompt: segment.text for prompt, segment in zip(prompts, segments, strict=True)}
-        paths = {prompt: self._journal.path(self._url, self._name, prompt) for prompt in sources}
+        target = str(job.target)
+        prompts = [self._prompt(segment, target) for segment in segments]
+        distinct = dict(zip(prompts, segments, strict=True))
+        fields = [json.dumps(self._fields, sort_keys=True)] if self._fields else []
+        paths = {prompt: self._journal.path(self._connection.url, self._name, prompt, *fields) for prompt in distinct}
         self._journal.open()
         job.when_done.append(partial(self._journal.forget, list(paths.values())))
-        stop, found = Event(), {}
-        # Leaving the block waits for the requests under way, so that their replies are kept too.
-        with ThreadPoolExecutor(_REQUESTS_AT_ONCE) as pool:
+        stop, errors, found = Event(), list[ServerError](), dict[str, Hypothesis]()
+
+        def answer(prompt: str) -> None:
+            if stop.is_set():
+                return
+            if kept := self._journal.read(paths[prompt]):
+                found[prompt] = Hypothesis(kept)
+                return
             try:
-                asked = {pool.submit(self._answer, p, sources[p], paths[p], stop): p for p in sources}
-                for request in as_completed(asked):
-                    found[asked[request]] = request.result()
-                    job.on_progress(1)
+                found[prompt] = self._answer(client, distinct[prompt], target)
+            except ServerError as error:
+                # The requests under way go on, so that their replies are kept too.
+                errors.append(error)
+                stop.set()
+                return
+            if found[prompt].text:
+                self._journal.write(paths[prompt], found[prompt].text)
+
+        # Unlike an executor's, this pool's threads aren't waited for, so Ctrl-C stops at once.
+        with self._connection.open() as client, ThreadPool(_REQUESTS_AT_ONCE) as pool:
+            try:
+                answers = pool.imap_unordered(answer, distinct)
+                for _ in distinct:
+                    answers.next(_LONGEST_WAIT_SECONDS)
+                    job.on_progress(0 if errors else 1)
+            except multiprocessing.TimeoutError:
+                errors.append(ServerError(None, f"no reply has ended in {_LONGEST_WAIT_SECONDS} seconds"))
             finally:
                 stop.set()
+        if errors:
+            raise self._explain(errors[0])
         return [found[prompt] for prompt in prompts]
 
-    def _answer(self, prompt: str, source: str, path: Path, stop: Event) -> Hypothesis:
-        if stop.is_set():
-            return Hypothesis("")
-        if kept := self._journal.read(path):
-            return Hypothesis(kept)
-        try:
-            answer = self._ask(prompt, source)
-        except (self._openai.OpenAIError, ValueError) as error:
-            stop.set()
-            # Not chained: servers quote the key in their errors.
-            raise self._explain(error) from None
-        if answer.text:
-            self._journal.write(path, answer.text)
-        return answer
+    def _prompt(self, segment: Segment, target: str) -> str:
+        return write_prompt(segment, self.traits.languages, target, self._template)
 
-    def _ask(self, prompt: str, source: str) -> Hypothesis:
-        messages, sampling = [{"role": "user", "content": prompt}], self._sampling
+    def _answer(self, client: "OpenAI", segment: Segment, target: str) -> Hypothesis:
         try:
-            reply = self._client.chat.completions.create(model=self._name, messages=messages, **sampling)
-        except self._openai.BadRequestError as error:
-            if _FILTERED.search(str(error.body)):
-                return Hypothesis("", failure="refused")
-            if not (sampling and "temperature" in str(error.body)):
+            reply = self._ask(client, self._prompt(segment, target))
+        except ServerError as error:
+            if not (error.is_moderation or (error.status in _REJECTED and self._takes_others(client, target))):
                 raise
-            self._sampling = {}  # Reasoning models allow only their own.
-            return self._ask(prompt, source)
-        choice = next(iter(getattr(reply, "choices", None) or ()), None)
-        if choice is None or choice.message is None:
-            raise ValueError("its reply is no chat completion")
-        if choice.finish_reason == "content_filter" or choice.message.refusal:
-            return Hypothesis("", failure="refused")
-        text = str(choice.message.content or "").encode(errors="ignore").decode()
-        return read_reply(source, text, choice.finish_reason != "length", is_classical_pair(self.traits.languages))
+            reply = Reply("", is_refused=True)
+        if not reply.is_refused:
+            return read_reply(segment.text, reply.text, reply.is_whole, is_classical_pair(self.traits.languages))
+        if segment.before:  # What offends may be in the sentences before.
+            return self._answer(client, segment._replace(before=()), target)
+        return Hypothesis("", failure="refused")
 
-    def _explain(self, error: Exception) -> InputError:
-        status = getattr(error, "status_code", None)
-        body = getattr(error, "body", None)
-        said = f"status {status}: {body.get('message', body) if isinstance(body, dict) else body}" if status else error
-        cause = " ".join(str(said).replace(self._key or "\0", "[key]").split())[:200]
-        if status in (401, 403):
-            cause = f"it refused the key, with status {status}"
-        remedy = {
-            401: f"set {KEY_VARIABLE}",
-            403: f"check {KEY_VARIABLE}",
-            404: "check --model, and that the address ends in /v1",
-            429: "wait, or check the quota",
-        }.get(status or 0, "check that the server is running, and that the address ends in /v1")
-        return InputError(f"{self._url}: the request failed ({cause}); {remedy}. The same command goes on from here")
+    def _takes_others(self, client: "OpenAI", target: str) -> bool:
+        """Servers word a refusal in many ways. It is of one sentence if they translate a harmless one."""
+        with suppress(ServerError):
+            return not self._ask(client, self._prompt(_HARMLESS, target)).is_refused
+        return False
+
+    def _ask(self, client: "OpenAI", prompt: str) -> Reply:
+        settings = self._settings
+        request = {"model": self._name, "messages": [{"role": "user", "content": prompt}]}
+        fields = {name: value for name, value in {**settings, **self._fields}.items() if value is not None}
+        try:
+            # As bytes: the client's own types hide an error that comes with status 200.
+            body = json.loads(client.post("/chat/completions", body=request | fields, cast_to=bytes))
+        except self._openai.APIStatusError as error:
+            allowed = _as_allowed(settings, str(error.body)) if error.status_code in (400, 422) else settings
+            if allowed == settings:
+                raise ServerError(error.status_code, error.body) from None
+            self._settings = allowed
+            return self._ask(client, prompt)
+        except self._openai.OpenAIError as error:
+            raise ServerError(None, str(error)) from None
+        except (ValueError, RecursionError):
+            body = None
+        return read_completion(body)
+
+    def _explain(self, error: ServerError) -> InputError:
+        said = " ".join(self._connection.without_key(error.message[:2000]).split())[:300]
+        cause = f"status {error.status}: {said}" if error.status else said
+        variable = self._connection.key_variable
+        if error.status == 401:
+            cause, remedy = "it refused the key, with status 401", f"set {variable}"
+            if variable == KEY_VARIABLE:
+                remedy += (
+                    f". {OPENAI_KEY_VARIABLE} goes only to OpenAI and to OPENAI_BASE_URL, so if it holds this "
+                    f'server\'s key, run: export {KEY_VARIABLE}="${OPENAI_KEY_VARIABLE}"'
+                )
+        elif error.status is None:
+            remedy = "check that the server is running, and that the address ends in /v1"
+        elif 300 <= error.status < 400:
+            remedy = "it redirects, so give --server the address that it leads to"
+        else:
+            remedy = {
+                400: "see to what it says; --server-field sends any field that it needs",
+                402: "check the account's credit",
+                403: f"check {variable}",
+                404: "check --model, and that the address ends in /v1",
+                429: "wait, or check the quota",
+            }.get(error.status, "see to what it says, or wait")
+        url = self._connection.url
+        return InputError(f"{url}: the request failed ({cause}); {remedy}. The same command goes on from here")
+
+
+def _as_allowed(settings: dict[str, int], complaint: str) -> dict[str, int]:
+    """Reasoning models allow only their own temperature, and OpenAI's have another name for the cap."""
+    allowed = dict(settings)
+    cap = next((name for name in _CAPS if name in allowed), None)
+    if "temperature" in allowed and "temperature" in complaint:
+        del allowed["temperature"]
+    elif cap == "max_tokens" and re.search("[Uu]se .?max_completion_tokens", complaint):
+        allowed["max_completion_tokens"] = allowed.pop(cap)
+    # A model with so small a context ends its replies soon enough without a cap.
+    elif cap and _ABOUT_THE_CAP.search(complaint) and (half := allowed.pop(cap) // 2) >= _LEAST_CAP:
+        allowed[cap] = half
+    return allowed

@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> None:
     paths = [path for path in (arguments.ancient, arguments.modern) if path]
     if len(paths) != (1 if arguments.interleaved else 2):
         raise InputError(f"{paths[-1]}: give two files, the ancient and the modern, or one file and --interleaved")
-    check_output(arguments.output, paths)
+    check_output(arguments.output, paths, is_export=True)
     export_suffix(arguments.output)
     texts = options.read_documents(paths, arguments)
     try:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from . import options
+from .output_formats import output_format
 
 _FORMATS = {".txt": "text", "": "text", ".jsonl": "jsonl", ".html": "html"}
 
@@ -27,7 +28,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     paths, output = (arguments.ancient, arguments.modern), arguments.output
     check_output(output, paths)
-    style = options.output_format(arguments, _FORMATS)
+    style = output_format(arguments, _FORMATS)
     ancient, modern = options.read_documents(paths, arguments)
     try:
         records = check_alignment(align_quietly(ancient, modern, breaks=options.breaks(arguments)))

@@ -4,6 +4,7 @@ import argparse
 import logging
 
 from . import options
+from .output_formats import output_format
 
 logger = logging.getLogger(__name__)
 _FORMATS = {".txt": "table", "": "table", ".csv": "csv", ".jsonl": "jsonl"}
@@ -21,7 +22,7 @@ def run(arguments: argparse.Namespace) -> None:
     from ..formats.outputs import open_output
     from .text_io import input_lines
 
-    style = options.output_format(arguments, _FORMATS)
+    style = output_format(arguments, _FORMATS)
     dates = find_dates("".join(input_lines(arguments)), arguments.year)
     with open_output(arguments.output) as file:
         # Excel takes a CSV file without this mark for one in the system's own encoding.

@@ -44,6 +44,7 @@ def run(arguments: argparse.Namespace) -> None:
             arguments.model,
             arguments.hypotheses,
             on_progress=bar.update,
+            server_fields=dict(arguments.server_field),
             **{name: getattr(arguments, name) for name in _PASSED_ON},
         )
     print(json.dumps(report, ensure_ascii=False, indent=1) if arguments.json else _as_text(report))

@@ -1,12 +1,12 @@
 """Options that several commands share."""
 
 import argparse
+import json
 import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
 from ..formats.files import two_encodings
 from ..formats.parallel import ParallelData
 from ..text.languages import language_code
@@ -121,15 +121,6 @@ def add_glossary(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--glossary", type=Path, metavar="FILE", help="a table of words and their required renderings")
 
 
-def output_format(arguments: argparse.Namespace, by_extension: dict[str, str]) -> str:
-    """`--format`, or what the extension of `-o` means."""
-    output = arguments.output
-    if style := arguments.format or by_extension.get(output.suffix.lower() if output else ""):
-        return style
-    known = ", ".join(filter(None, by_extension))
-    raise InputError(f"{output}: the extension names no format; end it in one of {known}, or give --format")
-
-
 def add_beams(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--beams", type=bounded(int, 1, 64), metavar="N", help="1 is fastest (default: the model's)")
 
@@ -143,15 +134,36 @@ def add_device(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--device", help="cuda, mps or cpu (default: the first of these that is here)")
 
 
+def _field(text: str) -> tuple[str, object]:
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise argparse.ArgumentTypeError(f"{text!r} is no field; write NAME=VALUE")
+    try:
+        return name, json.loads(value.lower() if value in ("True", "False") else value)
+    except ValueError:
+        return name, value
+
+
 def add_server(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--server", metavar="URL", help="an OpenAI-compatible server, ending in /v1; --model is then a name it knows"
     )
     parser.add_argument("--prompt", type=Path, metavar="FILE", help="for a chat model, with {text} for the sentence")
+    parser.add_argument(
+        "--server-field",
+        type=_field,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a field for each request, such as enable_thinking=false; may be repeated",
+    )
 
 
 def translator(arguments: argparse.Namespace) -> Any:
     """What the options of `add_model`, `add_languages` and `add_server` name."""
     from ..translation.api import load_translator
 
-    return load_translator(*(getattr(arguments, name) for name in ("model", "languages", "device", "server", "prompt")))
+    fields = dict(arguments.server_field)
+    return load_translator(
+        arguments.model, arguments.languages, arguments.device, arguments.server, arguments.prompt, fields
+    )

@@ -3,6 +3,7 @@
 import argparse
 
 from . import options
+from .output_formats import text_format
 
 _CHUNK_LINES = 5000
 
@@ -19,6 +20,7 @@ def run(arguments: argparse.Namespace) -> None:
     from ..text.chunking import chunks
     from .text_io import input_lines, is_typed
 
+    text_format(arguments, {})
     lines = input_lines(arguments)
 
     from ..translation.api import load_translator

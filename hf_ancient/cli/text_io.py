@@ -7,12 +7,16 @@ import sys
 import warnings
 from collections.abc import Iterator
 from itertools import chain
+from pathlib import Path
 
 from ..alignment.aligner import MAX_CHARACTERS
 from ..errors import InputError
 from ..formats.documents import BINARY_SUFFIXES, MARKUP_SUFFIXES, read_document
+from ..formats.fetched import locate_data
 from ..formats.files import STANDARD_INPUT, format_suffix, open_text, two_encodings
+from ..formats.folders import ADAPTER_CONFIG, corpus_files, model_files
 from ..formats.outputs import check_output
+from ..formats.stored import read_json
 
 
 def argument_text(argument: str) -> str:
@@ -23,10 +27,30 @@ def argument_text(argument: str) -> str:
         raise InputError("the argument isn't UTF-8 text; put it in a file and give its --encoding") from error
 
 
+def _files_read(arguments: argparse.Namespace) -> Iterator[Path]:
+    options = vars(arguments)
+    if arguments.text is None:
+        yield arguments.input or STANDARD_INPUT
+    yield from filter(None, (options.get("prompt"), options.get("glossary")))
+    if options.get("memory"):
+        memory = locate_data(Path(arguments.memory))
+        yield from (memory, *corpus_files(memory), *memory.glob("data/*.parquet"))
+    # The shipped model, the dictionary and the tables.
+    if arguments.output and arguments.output.resolve().is_relative_to(Path(__file__).resolve().parents[1]):
+        yield arguments.output
+    model, seen = options.get("model"), set()
+    while model and model not in seen:
+        seen.add(model)
+        yield from model_files(Path(model))
+        adapter = Path(model, ADAPTER_CONFIG)
+        if adapter.is_file():
+            model = read_json(adapter, dict, "copy the adapter again").get("base_model_name_or_path")
+
+
 def input_lines(arguments: argparse.Namespace, keeps_markup: bool = True) -> Iterator[str]:
     """Lines with their ends. Whatever is wrong from the start is raised at once, before a model loads."""
     path = arguments.input or STANDARD_INPUT
-    check_output(arguments.output, [path] if arguments.text is None else [])
+    check_output(arguments.output, _files_read(arguments))
     if arguments.text is not None:
         if os.path.isfile(arguments.text):
             raise InputError(f"{arguments.text}: this names a file, and would be taken for the text; put -i before it")

@@ -1,27 +1,30 @@
 """Translate an argument, a file or standard input, line for line."""
 
 import argparse
+import csv
 import logging
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
-from ..errors import InputError
 from ..text.languages import ANCIENT, MODERN, language_code
 from ..text.output_script import SCRIPTS
 from . import options
+from .output_formats import text_format
 
 logger = logging.getLogger(__name__)
+_FORMATS = {".tsv": "side-by-side", ".jsonl": "jsonl", ".html": "html", ".htm": "html"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_text_input(parser)
     options.add_model(parser)
     parser.add_argument("--to", metavar="LANG", help="modern (zh), ancient (lzh), or another model's language")
-    parser.add_argument("--format", choices=("text", "side-by-side", "jsonl", "html"), default="text")
+    parser.add_argument(
+        "--format", choices=("text", "side-by-side", "jsonl", "html"), help="default: by -o's extension, or text"
+    )
     options.add_memory(parser, "use its translation where it has the passage")
     options.add_glossary(parser)
     parser.add_argument("--notes", action="store_true", help="give the hard words' senses and readings")
@@ -43,23 +46,21 @@ def run(arguments: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from ..dates.years import starting_readings
-    from ..formats.documents import BINARY_SUFFIXES, MARKUP_SUFFIXES
+    from ..formats.documents import MARKUP_SUFFIXES
     from ..formats.files import format_suffix, two_encodings
     from ..formats.glossaries import read_glossary
-    from ..formats.outputs import check_output, open_output
+    from ..formats.outputs import open_output
     from ..formats.sgml import SGML_SUFFIXES, fill_sgml, read_sgml
     from ..library.memory import open_memory
     from .text_io import input_lines, is_typed, without_end
 
+    arguments.format = text_format(arguments, _FORMATS)
     lines: Any = map(without_end, input_lines(arguments, keeps_markup=arguments.format == "text"))
     is_sgml = arguments.input and format_suffix(arguments.input) in SGML_SUFFIXES
     sgml = read_sgml(arguments.input, two_encodings(arguments.encoding)[0]) if is_sgml else None
     if arguments.year is not None:
         starting_readings(arguments.year)  # Refuse a bad year before the model loads.
 
-    if arguments.output and format_suffix(arguments.output) in BINARY_SUFFIXES:
-        raise InputError(f"{arguments.output}: that format isn't written; end -o in .txt, or .html with --format html")
-    check_output(arguments.output, [Path(name) for name in (arguments.glossary, arguments.memory) if name])
     entries = read_glossary(arguments.glossary, two_encodings(arguments.encoding)[1]) if arguments.glossary else None
     memory = open_memory(arguments.memory, MODERN if language_code(arguments.to or "") == ANCIENT else ANCIENT)
 
@@ -71,6 +72,8 @@ def run(arguments: argparse.Namespace) -> None:
     languages = translator.language_pair(arguments.to)
     notes = arguments.notes or (arguments.format == "html" and languages == (ANCIENT, MODERN))
     typed = is_typed(arguments)
+    # A server's replies are kept until the output is safe.
+    when_done: list[Callable[[], object]] = []
     summary = _Summary()
     with tqdm(unit=" sentences", delay=2, leave=False, disable=typed) as bar, open_output(arguments.output) as output:
         settings = Options(
@@ -82,6 +85,7 @@ def run(arguments: argparse.Namespace) -> None:
             is_page=bool(arguments.input) and format_suffix(arguments.input) in MARKUP_SUFFIXES,
             interactive=typed,
             on_progress=bar.update,
+            when_done=when_done,
         )
         translated = summary.count(translator.translate_documents([sgml.segments if sgml else lines], settings))
         if sgml and arguments.format == "text":
@@ -92,9 +96,12 @@ def run(arguments: argparse.Namespace) -> None:
             write_reading_page(translated, output, title, languages)
         else:
             for line in translated:
-                output.write(
-                    line_text(line) + "\n" if arguments.format == "text" else _by_sentence(line, arguments.format)
-                )
+                if arguments.format == "text":
+                    output.write(line_text(line) + "\n")
+                else:
+                    _write_sentences(line, arguments.format, output)
+    for action in when_done:
+        action()
     if arguments.format == "text" and (translator.is_chinese or summary.to_check):
         sys.stdout.flush()
         summary.report()
@@ -133,16 +140,21 @@ class _Summary:
         logger.info("%d of %d sentences to check%s", self.to_check, self.sentences, how)
 
 
-def _by_sentence(line: list[Any], style: str) -> str:
+def _write_sentences(line: list[Any], style: str, file: TextIO) -> None:
     from ..formats.escaping import json_line, spreadsheet_cell
 
     if style == "jsonl":
-        return "".join(json_line(asdict(sentence)) for sentence in line)
-    rows = ((sentence.source, sentence.translation, ",".join(sentence.flags), *_aids(sentence)) for sentence in line)
-    return (
-        "".join("\t".join(spreadsheet_cell(" ".join(cell.split())) for cell in row).rstrip("\t") + "\n" for row in rows)
-        or "\n"
-    )
+        file.writelines(json_line(asdict(sentence)) for sentence in line)
+        return
+    writer = csv.writer(file, delimiter="\t", lineterminator="\n")
+    for sentence in line:
+        row = sentence.source, sentence.translation, ",".join(sentence.flags), *_aids(sentence)
+        cells = [spreadsheet_cell(" ".join(cell.split())) for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        writer.writerow(cells)
+    if not line:
+        writer.writerow([])
 
 
 def _aids(sentence: Any) -> tuple[str, str]:

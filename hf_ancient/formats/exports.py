@@ -1,19 +1,25 @@
 """Writing an alignment in the format that a file's extension names."""
 
 import csv
+import io
+import sys
 import warnings
+import zipfile
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TextIO
 
 from .. import __version__
 from ..alignment.beads import Bead, ReviewedBead
 from ..errors import InputError
 from .escaping import json_line, markup_text, spreadsheet_cell
-from .outputs import open_output, replacing
+from .outputs import replacing
+from .replaced_exports import check_replaceable
 from .review_marks import checksum
 from .review_page import write_review_page
+from .seals import BLANK_JSON_SEAL, BLANK_SEAL, sealed
 from .workbooks import write_workbook
 
 
@@ -37,7 +43,8 @@ def _marks(bead: Bead) -> list[str]:
 
 
 def _write_json_lines(beads: Sequence[Bead], file: TextIO) -> None:
-    file.writelines(map(json_line, _records(beads)))
+    if lines := "".join(map(json_line, _records(beads))):
+        file.write(lines.removesuffix("\n") + BLANK_JSON_SEAL + "\n")
 
 
 def _write_table(beads: Sequence[Bead], file: TextIO, separator: str) -> None:
@@ -45,21 +52,22 @@ def _write_table(beads: Sequence[Bead], file: TextIO, separator: str) -> None:
         file.write("\ufeff")  # Without it Excel reads a CSV file in the local code page.
     writer = csv.writer(file, delimiter=separator)
     spans = ["ancient_start", "ancient_end", "modern_start", "modern_end"]
-    marks = ["reviewed", "checksum"] * _is_under_review(beads)
-    writer.writerow(["ancient", "modern", "confidence", "ancient_ids", "modern_ids", *spans, *marks])
-    for bead in beads:
+    writer.writerow(["ancient", "modern", "confidence", "ancient_ids", "modern_ids", *spans, "reviewed", "checksum"])
+    for number, bead in enumerate(beads, 1):
         texts = map(spreadsheet_cell, (bead.ancient, bead.modern))
         ids = (" ".join(map(str, ids)) for ids in (bead.ancient_ids, bead.modern_ids))
-        writer.writerow(
-            [*texts, bead.confidence, *ids, *bead.ancient_span, *bead.modern_span, *(marks and _marks(bead))]
-        )
+        reviewed, check = _marks(bead)
+        if number == len(beads):
+            check += f"-{BLANK_SEAL}"
+        writer.writerow([*texts, bead.confidence, *ids, *bead.ancient_span, *bead.modern_span, reviewed, check])
 
 
 def _write_workbook(beads: Sequence[Bead], path: Path) -> None:
     widths = {"ancient": 50, "modern": 70, "confidence": 11, "reviewed": 10, "checksum": 0}
     rows = ([bead.ancient.strip(), bead.modern.strip(), bead.confidence, *_marks(bead)] for bead in beads)
-    with replacing(path) as unfinished:
-        write_workbook(unfinished, widths, rows)
+    write_workbook(path, widths, rows)
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.comment = BLANK_SEAL.encode()
 
 
 def _is_pair(bead: Bead) -> bool:
@@ -86,7 +94,12 @@ def _write_tmx(beads: Sequence[Bead], file: TextIO) -> None:
                 for language, text in (("lzh", bead.ancient), ("zh", bead.modern))
             )
             file.write(f"<tu>{properties}{variants}</tu>\n")
-    file.write("</body>\n</tmx>\n")
+    file.write(f"</body>\n</tmx>\n<!-- {BLANK_SEAL} -->\n")
+
+
+def _write_page(beads: Sequence[Bead], file: TextIO) -> None:
+    write_review_page(beads, file)
+    file.write(f"<!-- {BLANK_SEAL} -->\n")
 
 
 def _write_parquet(beads: Sequence[Bead], path: Path) -> None:
@@ -96,8 +109,9 @@ def _write_parquet(beads: Sequence[Bead], path: Path) -> None:
     types = [pa.string()] * 2 + [pa.list_(pa.int64())] * 4 + [pa.float64()]
     marks = [("reviewed", pa.bool_())] * _is_under_review(beads)
     schema = pa.schema([*zip(Bead.__dataclass_fields__, types, strict=True), *marks])
-    with replacing(path) as unfinished:
-        pq.write_table(pa.Table.from_pylist(_records(beads), schema), unfinished)
+    with pq.ParquetWriter(path, schema) as writer:
+        writer.write_table(pa.Table.from_pylist(_records(beads), schema))
+        writer.add_key_value_metadata({"hf_ancient": BLANK_SEAL})
 
 
 _TEXT_WRITERS: dict[str, Callable[[Sequence[Bead], TextIO], None]] = {
@@ -105,7 +119,7 @@ _TEXT_WRITERS: dict[str, Callable[[Sequence[Bead], TextIO], None]] = {
     ".tsv": partial(_write_table, separator="\t"),
     ".csv": partial(_write_table, separator=","),
     ".tmx": _write_tmx,
-    ".html": write_review_page,
+    ".html": _write_page,
 }
 _FILE_WRITERS = {".parquet": _write_parquet, ".xlsx": _write_workbook}
 EXPORT_SUFFIXES = (*_TEXT_WRITERS, *_FILE_WRITERS)
@@ -123,8 +137,24 @@ def write_beads(beads: Sequence[Bead], path: Path | None, quietly: bool = False)
     suffix = export_suffix(path)
     if not quietly and (count := rows_left_out(beads, suffix)):
         warnings.warn(f"{path}: TMX holds only pairs, so {count} unmatched rows are left out", stacklevel=2)
-    if path and suffix in _FILE_WRITERS:
-        _FILE_WRITERS[suffix](beads, path)
+    content = _content(beads, suffix)
+    if path is None:
+        sys.stdout.writelines(line.decode() for line in content.splitlines(keepends=True))
         return
-    with open_output(path) as file:
-        _TEXT_WRITERS[suffix](beads, file)
+    check_replaceable(path, content, suffix)
+    with replacing(path) as unfinished:
+        unfinished.write_bytes(content)
+
+
+def _content(beads: Sequence[Bead], suffix: str) -> bytes:
+    if suffix in _FILE_WRITERS:
+        with TemporaryDirectory() as folder:
+            path = Path(folder, f"export{suffix}")
+            _FILE_WRITERS[suffix](beads, path)
+            content = path.read_bytes()
+    else:
+        text = io.StringIO(newline="")
+        _TEXT_WRITERS[suffix](beads, text)
+        content = text.getvalue().encode()
+    # A review is someone's work from the start, so its seal stays blank.
+    return content if _is_under_review(beads) else sealed(content) or content

@@ -1,6 +1,7 @@
 """Writing results whole or not at all, and never over anything that the user would miss."""
 
 import os
+import re
 import shutil
 import stat
 import sys
@@ -9,10 +10,22 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
+import psutil
+
 from ..errors import InputError
 from .files import STANDARD_INPUT
+from .seals import is_text_export, sealed
 
 LOCK_NAME = ".hf-ancient.lock"
+# Extensions that promise a format: those that are no text at all, and those that are text with a structure.
+PACKED_SUFFIXES = (
+    *(".xlsx", ".xlsm", ".xls", ".ods", ".parquet", ".arrow", ".sqlite", ".gz", ".xz", ".bz2", ".zip", ".tar", ".7z"),
+    *(".docx", ".doc", ".odt", ".rtf", ".wps", ".pptx", ".epub", ".mobi", ".pdf", ".png", ".jpg"),
+)
+STRUCTURED_SUFFIXES = (
+    *(".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".csv", ".tsv"),
+    *(".html", ".htm", ".xhtml", ".xml", ".tei", ".tmx", ".xlf", ".xliff", ".sgm", ".sgml"),
+)
 
 
 def _identity(place: Path | TextIO) -> tuple[int, int] | None:
@@ -30,8 +43,11 @@ def _check_writable(path: Path) -> None:
         raise InputError(f"{path}: this is read-only; choose another -o, or make it writable")
 
 
-def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
-    """Refuse, before any work, an output that can't be written or is an input. None is standard output."""
+def check_output(output: Path | None, inputs: Iterable[Path], is_export: bool = False) -> None:
+    """Refuse, before any work, an output that can't be written, is an input, or is an edited export.
+
+    None is standard output. An export is compared with the one that it replaces as it is written.
+    """
     read = {_identity(sys.stdin if path == STANDARD_INPUT else path) for path in inputs} - {None}
     if _identity(output or sys.stdout) in read:
         raise InputError(f"{output or 'standard output'}: this is also an input, and would be lost; choose another -o")
@@ -42,6 +58,15 @@ def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
     if not output.parent.is_dir():
         raise InputError(f"{output}: the folder {output.parent} doesn't exist; create it or choose another -o")
     _check_writable(output)
+    if not is_export and output.is_file() and os.access(output, os.R_OK):
+        with output.open("rb") as file:
+            start = file.read(65536)
+        if is_text_export(start) and sealed(content := output.read_bytes()) != content:
+            raise edited_error(output)
+
+
+def edited_error(path: Path) -> InputError:
+    return InputError(f"{path}: this may hold someone's edits, which would be lost; choose another -o, or delete it")
 
 
 def _take_access(old: Path, new: Path) -> None:
@@ -54,15 +79,30 @@ def _take_access(old: Path, new: Path) -> None:
     shutil.copymode(old, new)
 
 
+def _clear_leftovers(folder: Path, prefix: str) -> None:
+    """Remove the unfinished files of commands that were killed."""
+    leftover = re.compile(rf"{re.escape(prefix)}([0-9]{{1,9}})\.partial")
+    for entry in folder.glob(".*.partial"):
+        if (found := leftover.fullmatch(entry.name)) and not psutil.pid_exists(int(found[1])):
+            with suppress(OSError):
+                entry.unlink()
+
+
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a temporary path that takes the place and the permissions of `path` only if the block succeeds."""
+def replacing(path: Path, clears: bool = True) -> Iterator[Path]:
+    """Yield a temporary path that takes the place and the permissions of `path` only if the block succeeds.
+
+    Without `clears`, the folder isn't searched for what earlier attempts left.
+    """
     if path.exists() and not path.is_file():  # A pipe or a device can't be replaced.
         yield path
         return
     _check_writable(path)
     path = path.resolve()
-    partial = path.with_name(f".{path.name[:60]}.{os.getpid()}.partial")
+    prefix = f".{path.name[:60]}."
+    if clears:
+        _clear_leftovers(path.parent, prefix)
+    partial = path.with_name(f"{prefix}{os.getpid()}.partial")
     try:
         if path.exists():
             # Before anything is written, so that a private text is never readable.
@@ -89,6 +129,8 @@ def owning_folder(folder: Path) -> Iterator[None]:
     """Keep other commands out of an output folder, which need not exist yet. A killed owner holds nothing."""
     from filelock import FileLock, Timeout
 
+    if folder.suffix.lower() in (".txt", *PACKED_SUFFIXES, *STRUCTURED_SUFFIXES) and not folder.exists():
+        raise InputError(f"{folder}: this command writes a folder, not such a file; leave the extension off -o")
     _check_writable(folder)
     real = folder.resolve()
     new_parents = [parent for parent in real.parents if not parent.exists()]
@@ -113,8 +155,8 @@ def owning_folder(folder: Path) -> Iterator[None]:
                 parent.rmdir()
 
 
-def check_new_folder(folder: Path) -> None:
-    if folder.is_file() or any(entry.name != LOCK_NAME for entry in folder.glob("*")):
+def check_new_folder(folder: Path, allowed: Iterable[str] = ()) -> None:
+    if folder.is_file() or {entry.name for entry in folder.glob("*")} - {LOCK_NAME, *allowed}:
         raise InputError(f"{folder}: this exists and isn't empty, and would be lost; choose another -o or delete it")
 
 

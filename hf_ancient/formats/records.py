@@ -67,7 +67,7 @@ def pairs_of_records(
         others = tuple(_as_text(record.get(field_key(name))) for name in columns)
         _check_characters("".join([*names, document, origin, genre, *terms, *others]), f"{path}, record {number}")
         reviewed = is_reviewed(record, source, target)
-        if "checksum" in record and format_suffix(path) in (".csv", ".tsv"):
+        if reviewed is not None and format_suffix(path) in (".csv", ".tsv"):
             source, target = unguarded(source), unguarded(target)
         confidence = 1.0 if reviewed else _chance(record)
         yield Pair(source, target, document.strip(), origin, confidence, genre.lower(), terms, others, reviewed)

@@ -42,7 +42,7 @@ def read_tmx(path: Path) -> Iterator[dict[str, str]]:
     """The file says what its encoding is."""
     from lxml import etree
 
-    source_tag = ""
+    source_tag = tool = ""
     with open_bytes(path) as file:
         try:
             elements = etree.iterparse(
@@ -50,9 +50,10 @@ def read_tmx(path: Path) -> Iterator[dict[str, str]]:
             )
             for _, element in elements:
                 if _name(element) == "header":
-                    source_tag = element.get("srclang", "")
+                    source_tag, tool = element.get("srclang", ""), element.get("creationtool", "")
                     continue
-                yield _record(element, element.get("srclang", source_tag).lower().replace("_", "-"))
+                record = _record(element, element.get("srclang", source_tag).lower().replace("_", "-"))
+                yield record | {"creationtool": tool} if tool == "hf_ancient" else record
                 element.clear()
                 while element.getprevious() is not None:
                     del element.getparent()[0]

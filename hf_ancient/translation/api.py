@@ -27,12 +27,15 @@ def load_translator(
     device: str | None = None,
     server: str | None = None,
     prompt: ModelName = None,
+    server_fields: Mapping[str, object] | None = None,
 ) -> Translator:
     template = None if prompt is None else read_template(Path(prompt))
     if server is not None:
         if not model:
             raise InputError("a server must be told which of its models to use; give --model too")
-        return Translator(server_backend(os.fspath(model), server, languages, template))
+        return Translator(server_backend(os.fspath(model), server, languages, template, server_fields))
+    if server_fields:
+        raise InputError("only a server takes extra fields; give --server, or leave out --server-field")
     chosen = choose_device(device)
     place = locate(model if model is None or isinstance(model, str) else Path(model))
     # A folder that has been trained further is another model.
@@ -107,6 +110,7 @@ def translate(  # type: ignore[misc]
     glossary: GlossaryName = None,
     memory: MemoryName = None,
     notes: bool = False,
+    server_fields: Mapping[str, object] | None = None,
 ) -> str | list[str]:
     """Translate a text of any length, line for line, or each of a list of texts.
 
@@ -125,9 +129,10 @@ def translate(  # type: ignore[misc]
         glossary: Words with the renderings that they must get, or a file of them.
         memory: A corpus, a TMX file or a fetched corpus's name. Its translation is used where it has the passage.
         notes: Explain the hard words, in 〔〕 at the end of each line.
+        server_fields: More fields for each request, such as {"enable_thinking": False}. None leaves a field out.
     """
     options = Options(to, year, dates, script, beams, wrapped, glossary, memory, notes)
-    return translate_with(load_translator(model, languages, device, server, prompt), text, options)
+    return translate_with(load_translator(model, languages, device, server, prompt, server_fields), text, options)
 
 
 def translate_document(
@@ -147,12 +152,15 @@ def translate_document(
     glossary: GlossaryName = None,
     memory: MemoryName = None,
     notes: bool = False,
+    server_fields: Mapping[str, object] | None = None,
 ) -> list[TranslatedSentence]:
     """Like `translate`, but return one record a sentence, with its confidence, flags, dates and notes."""
     if not isinstance(text, str):
         raise TypeError(f"expected a string, and found {type(text).__name__}")
     options = Options(to, year, dates, script, beams, wrapped, glossary, memory, notes, as_records=True)
-    lines = load_translator(model, languages, device, server, prompt).translate_documents([split_lines(text)], options)
+    lines = load_translator(model, languages, device, server, prompt, server_fields).translate_documents(
+        [split_lines(text)], options
+    )
     return [sentence for line in lines for sentence in line]
 
 

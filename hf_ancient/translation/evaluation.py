@@ -1,7 +1,7 @@
 """Models and files of output, scored on pairs with known translations."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -36,18 +36,24 @@ def evaluate_systems(
     prompt: Path | None = None,
     on_progress: Callable[[int], Any] | None = None,
     memory: MemoryName = None,
+    server_fields: Mapping[str, object] | None = None,
 ) -> dict[str, Any]:
     """What `hf-ancient evaluate --json` prints. With a `server`, the model "default" is still the shipped one."""
     if server and not set(models) - {"default"}:
         raise InputError("a server must be told which of its models to use; give --model too")
     with owning_folder(output) if output else nullcontext():
-        if output:
-            check_new_folder(output)
         names = list(models) or ([] if hypotheses else ["default"])
+        if output:
+            # A run that failed has saved all but its last system at most, and the same command goes on from there.
+            saved = [_file_name(*each) for each in enumerate([*names, *map(str, hypotheses)], 1)][:-1]
+            check_new_folder(output, saved)
+        # A server's replies are kept until every system has answered.
+        when_done: list[Callable[[], object]] = []
         # A checkpoint that doesn't record its languages is taken to go the way that is asked for.
         way = data.languages[::-1] if to == data.languages[0] else data.languages
         translators = [
-            load_translator(name, way, device, *(() if name == "default" else (server, prompt))) for name in names
+            load_translator(name, way, device, *(() if name == "default" else (server, prompt, server_fields)))
+            for name in names
         ]
         if translators and not data.given_languages and set(translators[0].languages) != set(way):
             data = replace(data, given_languages=translators[0].languages)
@@ -69,14 +75,19 @@ def evaluate_systems(
             raise InputError("a memory serves only a model of classical and modern Chinese; leave out --memory")
         opened = open_memory(memory, first if to == second else second)
         held = {"held_by_memory": sum(bool(opened.find(pair.source)) for pair in pairs)} if opened else {}
-        options = Options(to, beams=beams, memory=opened, on_progress=on_progress or DEFAULTS.on_progress)
+        options = Options(
+            to, beams=beams, memory=opened, on_progress=on_progress or DEFAULTS.on_progress, when_done=when_done
+        )
         for name, translator in zip(names, translators, strict=True):
             systems.append((name, _translate(translator, pairs, options)))
             # At once, so that a later system's failure doesn't lose this one's.
             _save(output, len(systems), systems[-1], len(rows), kept)
         for number, system in enumerate(given, len(systems) + 1):
             _save(output, number, system, len(rows), kept)
-    return {"language": to} | held | compare(pairs, [*systems, *given], by)
+    report = {"language": to} | held | compare(pairs, [*systems, *given], by)
+    for action in when_done:
+        action()
+    return report
 
 
 def _read_hypotheses(path: Path, encoding: str, count: int, kept: list[int]) -> list[str]:
@@ -97,12 +108,20 @@ def _translate(translator: Translator, pairs: list[Pair], options: Options) -> l
     return translate_with(translator, sources, replace(options, dates="keep", script=script, source_stands=False))
 
 
+def _file_name(number: int, system: str) -> str:
+    name = re.sub(r"[^\w.-]+", "-", Path(system).name).removesuffix(".txt")[:60]
+    return f"{number}-{name}.txt"
+
+
 def _save(folder: Path | None, number: int, system: System, count: int, kept: list[int]) -> None:
     """A line for each row of the data, so that `--hypotheses` reads the file back."""
     if folder is None:
         return
     folder.mkdir(exist_ok=True)
     lines = dict(zip(kept, system[1], strict=True))
-    name = re.sub(r"[^\w.-]+", "-", Path(system[0]).name).removesuffix(".txt")[:60]
-    with open_output(folder / f"{number}-{name}.txt") as file:
-        file.writelines(re.sub("[\r\n]+", " ", lines.get(row, "")) + "\n" for row in range(count))
+    text = "".join(re.sub("[\r\n]+", " ", lines.get(row, "")) + "\n" for row in range(count))
+    path = folder / _file_name(number, system[0])
+    if path.exists() and path.read_bytes() != text.encode():
+        raise InputError(f"{path}: this holds other translations, which would be lost; choose another -o or delete it")
+    with open_output(path) as file:
+        file.write(text)

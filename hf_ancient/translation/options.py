@@ -46,6 +46,7 @@ class Options(UserOptions):
         on_progress: Told how many more sentences are done.
         source_stands: Where there is no translation, give the source.
         checked: Run the checks, and prefer a candidate that passes them.
+        when_done: A caller whose job is larger runs what is added to this list, once all of it has succeeded.
     """
 
     as_records: bool = False
@@ -55,6 +56,7 @@ class Options(UserOptions):
     on_progress: Callable[[int], object] = lambda count: None
     source_stands: bool = True
     checked: bool = True
+    when_done: list[Callable[[], object]] | None = None
 
 
 DEFAULTS = Options()

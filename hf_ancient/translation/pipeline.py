@@ -15,7 +15,7 @@ from .options import Options, UserOptions
 from .translator import Translator
 
 TASK = "classical-translation"
-_OPTIONS = (*(field.name for field in fields(UserOptions)), "server", "server_model", "prompt")
+_OPTIONS = (*(field.name for field in fields(UserOptions)), "server", "server_model", "server_fields", "prompt")
 
 
 class ClassicalTranslationPipeline(Pipeline):
@@ -34,7 +34,7 @@ class ClassicalTranslationPipeline(Pipeline):
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
         if unknown := options.keys() - _OPTIONS:
             raise TypeError(f"{TASK} has no option {min(unknown)!r}; it takes {', '.join(_OPTIONS)}")
-        if "server" not in options and (stray := options.keys() & {"server_model", "prompt"}):
+        if "server" not in options and (stray := options.keys() & {"server_model", "server_fields", "prompt"}):
             raise TypeError(f"in a call, {min(stray)} goes with server")
         return {}, options, {}
 
@@ -52,7 +52,10 @@ class ClassicalTranslationPipeline(Pipeline):
 
     def _forward(self, inputs: dict[str, Any], **options: Any) -> dict[str, Any]:
         name, server, prompt = (options.pop(option, None) for option in ("server_model", "server", "prompt"))
-        translator = load_translator(name, server=server, prompt=prompt) if server else self._translator
+        fields = options.pop("server_fields", None)
+        translator = (
+            load_translator(name, server=server, prompt=prompt, server_fields=fields) if server else self._translator
+        )
         return {"texts": translate_with(translator, inputs["texts"], Options(**options))}
 
     def postprocess(self, outputs: dict[str, Any]) -> list[dict[str, str]]:

@@ -89,8 +89,11 @@ class Translator:
                     yield from self._translate(waiting, job, finisher, aids)
                     waiting, size = [], 0
         yield from self._translate(waiting, job, finisher, aids)
-        for action in job.when_done:
-            action()
+        if options.when_done is None:
+            for action in job.when_done:
+                action()
+        else:
+            options.when_done.extend(job.when_done)
         if self.is_chinese and any_text and not any_chinese:
             warnings.warn("there is no Chinese in the text, so it comes back unchanged", stacklevel=2)
 

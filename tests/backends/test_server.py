@@ -2,21 +2,26 @@
 
 import json
 import os
+import signal
+import subprocess
+import sys
 import time
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
-from threading import Barrier
+from threading import Barrier, Event
 from types import SimpleNamespace
 
 import pytest
 from transformers import pipeline
 
 from hf_ancient import translate, translate_document
+from hf_ancient.backends.connection import Connection, is_local
 from hf_ancient.text.script import fold
 from tests.samples import PAIRS, serving, write_pairs
 
 KEY = "sk-not-a-real-key"
 ANSWERS = {fold(ancient): modern for ancient, modern in PAIRS}
+UNFINISHED = ("abort", "repetition", "insufficient_system_resource", "tool_calls", "error", None)
 BOOK = "".join(ancient + "\n" for ancient, _ in PAIRS)
 
 
@@ -35,6 +40,7 @@ def server(monkeypatch):
         def do_POST(self):
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             state.requests.append(request | {"key": self.headers["Authorization"], "at": time.monotonic()})
+            state.headers = str(self.headers)
             sentence = request["messages"][-1]["content"].rpartition("原文：")[2]
             status, body, *headers = state.answer(sentence) if self.path == "/v1/chat/completions" else (404, {})
             self.send_response(status)
@@ -46,7 +52,7 @@ def server(monkeypatch):
         def log_message(self, *arguments):
             pass
 
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("HF_ANCIENT_API_KEY", KEY)
     with serving(Handler) as address:
         state.options = {"model": "big", "server": address + "/v1"}
         state.flags = ["--model", "big", "--server", address + "/v1"]
@@ -88,6 +94,12 @@ def test_a_model_that_allows_no_temperature_is_asked_without(server):
         (completion(None, refusal="No."), ("untranslated", "refused")),
         (completion("", "content_filter"), ("untranslated", "refused")),
         ((400, {"error": {"code": "content_filter"}}), ("untranslated", "refused")),
+        *((completion("大王到", end), ("untranslated", "cut_off")) for end in UNFINISHED),
+        (completion("大王到", "sensitive"), ("untranslated", "refused")),
+        ((400, {"error": {"code": "invalid_prompt"}}), ("untranslated", "refused")),
+        ((400, {"error": {"code": "1301", "message": "…"}}), ("untranslated", "refused")),
+        ((403, {"error": {"message": "This model requires moderation"}}), ("untranslated", "refused")),
+        ((200, {"error": {"message": "Your input was flagged"}}), ("untranslated", "refused")),
         (completion(" "), ("untranslated",)),
     ],
 )
@@ -145,6 +157,126 @@ def test_mistakes_in_the_options_are_named(command, server):
     assert command("translate", "王至。", "--model", "big", "--server", address[:-3]).failed_with("ends in /v1")
     server.answer = lambda _: (401, {"error": {"message": f"Incorrect key {KEY[:9]}***"}})
     refused = command("translate", "王至。", *server.flags)
-    assert refused.failed_with("OPENAI_API_KEY") and KEY[:9] not in refused.err
+    assert refused.failed_with('export HF_ANCIENT_API_KEY="$OPENAI_API_KEY"') and KEY[:9] not in refused.err
     server.answer = lambda _: (200, {"hello": 1})
     assert command("translate", "王至。", *server.flags).failed_with("no chat completion")
+
+
+def test_a_refusal_in_unknown_words_is_one_sentences_alone(server):
+    def answer(sentence):
+        prompts = [request["messages"][0]["content"] for request in server.requests]
+        is_offensive = PAIRS[1][0] in next(prompt for prompt in reversed(prompts) if prompt.endswith(sentence))
+        return (400, {"error": {"code": 20015}}) if is_offensive else completion(ANSWERS.get(sentence, "一二三。"))
+
+    server.answer = answer
+    refused = ["refused" in sentence.flags for sentence in translate_document(BOOK, **server.options)]
+    assert refused == [False, True, *[False] * 6]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        (402, {"error": {"message": "Out of tea"}}),
+        (403, {"error": {"message": "Out of tea"}}),
+        (400, [{"error": {"message": "Out of tea; names are case-sensitive"}}]),
+        (200, {"error": {"message": "Out of tea", "code": 502}}),
+        (200, {"choices": [{"error": {"message": "Out of tea"}, "message": {"content": "大王"}}]}),
+        (200, {"choices": None, "base_resp": {"status_code": 1008, "status_msg": "Out of tea"}}),
+    ],
+)
+def test_an_error_is_given_in_the_servers_own_words(command, server, answer):
+    server.answer = lambda _: answer
+    result = command("translate", "王至。", *server.flags)
+    assert result.failed_with("Out of tea") and "is running" not in result.err
+
+
+def test_a_reply_in_parts_gives_its_text(server):
+    thought = {"type": "thinking", "thinking": [{"type": "text", "text": "想"}]}
+    server.answer = lambda _: completion(
+        [thought, {"type": "text", "text": "大王"}, {"type": "text", "text": "到了。"}]
+    )
+    assert translate("王至。", **server.options) == "大王到了。"
+
+
+def test_extra_fields_are_sent(command, server):
+    fields = ["enable_thinking=false", 'thinking={"type": "disabled"}', "reasoning_effort=Low", "temperature=null"]
+    assert command("translate", PAIRS[0][0], *server.flags, *(f"--server-field={each}" for each in fields)).status == 0
+    (request,) = server.requests
+    assert request["enable_thinking"] is False and request["thinking"] == {"type": "disabled"}
+    assert request["reasoning_effort"] == "Low" and "temperature" not in request
+
+
+@pytest.mark.parametrize(
+    ("complaint", "cap"),
+    [
+        ("'max_tokens' is not supported. Use 'max_completion_tokens' instead.", {"max_completion_tokens": 8192}),
+        ("This model's maximum context length is 8192 tokens.", {"max_tokens": 4096}),
+    ],
+)
+def test_a_reply_is_capped_as_the_server_allows(server, complaint, cap):
+    answers = [(400, {"error": {"message": complaint}}), completion("大王到了。")]
+    server.answer = lambda _: answers.pop(0)
+    assert translate("王至。", **server.options) == "大王到了。"
+    caps = [{name: value for name, value in each.items() if name.startswith("max")} for each in server.requests]
+    assert caps == [{"max_tokens": 8192}, cap]
+
+
+def test_a_reply_that_never_ends_is_asked_for_once_and_ctrl_c_stops_at_once(command, server, monkeypatch):
+    asked, over = Event(), Event()
+    server.answer = lambda _: (asked.set(), over.wait(120), completion(""))[2]
+    arguments = ["translate", "王至。", *server.flags]
+    try:
+        with subprocess.Popen(
+            [sys.executable, "-m", "hf_ancient", *arguments],
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as process:
+            assert asked.wait(100)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(15) == 130
+        monkeypatch.setattr("hf_ancient.backends.server._LONGEST_WAIT_SECONDS", 3)
+        assert command(*arguments).failed_with("no reply has ended") and len(server.requests) == 2
+    finally:
+        over.set()
+
+
+@pytest.mark.parametrize("saves", [False, True])
+def test_evaluate_pays_once_though_a_later_system_fails(command, server, tmp_path, saves):
+    arguments = ["evaluate", write_pairs(tmp_path / "a.jsonl", PAIRS), *server.flags, "--model", "later"]
+    arguments += ["-o", tmp_path / "out"] if saves else []
+    sound = server.answer
+    server.answer = lambda sentence: (402, {}) if server.requests[-1]["model"] == "later" else sound(sentence)
+    assert command(*arguments).status == 1
+    server.answer = sound
+    assert command(*arguments).status == 0
+    assert sum(request["model"] == "big" for request in server.requests) == len(PAIRS)
+
+
+@pytest.mark.parametrize("is_named", [False, True])
+def test_openais_credentials_go_only_where_they_belong(server, monkeypatch, is_named):
+    monkeypatch.delenv("HF_ANCIENT_API_KEY")
+    for name in ("API_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{name}", "secret")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway: secret")
+    monkeypatch.setenv("OPENAI_BASE_URL", server.options["server"] + ("/" if is_named else "/other"))
+    translate(PAIRS[0][0], **server.options)
+    assert server.headers.count("secret") == (4 if is_named else 0)
+    urls = ("https://api.openai.com/v1", "http://api.openai.com/v1", "https://api.openai.com.example/v1")
+    assert [Connection(url).key_variable for url in urls] == ["OPENAI_API_KEY", *["HF_ANCIENT_API_KEY"] * 2]
+
+
+@pytest.mark.parametrize("scheme", ["http", "socks5", "socks"])
+def test_a_local_server_is_reached_directly(server, monkeypatch, scheme):
+    # Asked as a proxy, the stand-in sees a whole address for a path, and answers 404.
+    for name in ("http_proxy", "all_proxy"):
+        monkeypatch.setenv(name, server.options["server"].replace("http", scheme).removesuffix("/v1"))
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    assert translate(PAIRS[0][0], **server.options) == PAIRS[0][1]
+    if scheme == "socks":
+        with pytest.raises(ValueError, match="the proxy in"):
+            Connection("https://models.example/v1").open()
+
+
+def test_which_hosts_are_local():
+    assert all(map(is_local, ["localhost", "127.1", "::1", "0.0.0.0", "192.168.1.5", "gpu-box", "mac.local"]))
+    assert not any(map(is_local, ["api.openai.com", "8.8.8.8", "localhost.example"]))

@@ -1,13 +1,19 @@
 import csv
 import json
+import shutil
 from xml.etree import ElementTree
 
+import openpyxl
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from hf_ancient.alignment.beads import Bead
-from hf_ancient.formats.exports import write_beads
+from hf_ancient import InputError, align
+from hf_ancient.alignment.beads import Bead, ReviewedBead
+from hf_ancient.formats.exports import EXPORT_SUFFIXES, write_beads
 from hf_ancient.formats.outputs import open_output
+from hf_ancient.formats.parallel import ParallelData
+from tests import samples
 
 ANCIENT, MODERN = '=王<script>alert(1)</script>&\t"至\x01\u2028。', "@大王\r\n到了。"
 BEADS = [
@@ -66,3 +72,77 @@ def test_a_failed_write_leaves_the_earlier_file(tmp_path):
         file.write("half")
         raise OSError("full")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+
+
+RELEASED = sorted(samples.ROOT.glob("tests/released/*/alignment.*"))
+FREE = "那人家在别处，另有个称呼。"
+
+
+def correct(path, old="阳城人，", new="陽城人，"):
+    if path.suffix == ".xlsx":
+        book = openpyxl.load_workbook(path)
+        book.active["B2"] = book.active["B2"].value.replace(old, new)
+        book.save(path)
+    elif path.suffix == ".parquet":
+        table = pq.read_table(path)
+        modern = pa.array([text.replace(old, new) for text in table["modern"].to_pylist()])
+        pq.write_table(table.set_column(1, "modern", modern), path)
+    else:
+        old, new = ("表", "名") if path.suffix == ".html" else (old, new)
+        path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
+
+
+def assert_kept(path):
+    content = path.read_bytes()
+    with pytest.raises(InputError, match="edits"):
+        write_beads(align(samples.ANCIENT, samples.MODERN), path)
+    assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize("suffix", EXPORT_SUFFIXES)
+def test_only_an_export_that_nobody_edited_is_replaced(tmp_path, suffix):
+    path = export(tmp_path, f"a{suffix}")
+    write_beads(align(samples.ANCIENT, samples.MODERN), path)
+    correct(path)
+    assert_kept(path)
+    write_beads([ReviewedBead("王至。", "大王到了。", (0,), (0,), (0, 3), (0, 5), 1.0)], tmp_path / f"b{suffix}")
+    assert_kept(tmp_path / f"b{suffix}")
+
+
+@pytest.mark.parametrize("row", [1, -1])
+@pytest.mark.parametrize("suffix", [".jsonl", ".csv"])
+def test_deleting_a_row_is_an_edit(tmp_path, suffix, row):
+    write_beads(align(samples.ANCIENT, samples.MODERN), path := tmp_path / f"a{suffix}")
+    lines = path.read_bytes().splitlines(keepends=True)
+    del lines[row]
+    path.write_bytes(b"".join(lines))
+    assert_kept(path)
+
+
+@pytest.mark.parametrize("released", RELEASED, ids=lambda path: path.parent.name + path.suffix)
+def test_the_same_holds_for_exports_without_a_seal(tmp_path, released):
+    path = shutil.copyfile(released, tmp_path / released.name)
+    write_beads(align(samples.ANCIENT, samples.MODERN), path)
+    assert path.read_bytes() != released.read_bytes()
+    correct(shutil.copyfile(released, path))
+    assert_kept(path)
+
+
+@pytest.mark.parametrize(("name", "suffix"), [("dates", ".csv"), ("translate", ".html"), ("translate", ".jsonl")])
+def test_no_other_command_replaces_an_edited_export(command, tmp_path, name, suffix):
+    write_beads(align(samples.ANCIENT, samples.MODERN), path := tmp_path / f"a{suffix}")
+    correct(path)
+    assert command(name, "王至。", "-o", path).failed_with(path, "edits")
+
+
+@pytest.mark.parametrize("name", [".csv", ".tsv", ".jsonl", ".tmx", "0.2.0/alignment.csv", "0.1.0/alignment.jsonl"])
+def test_a_corpus_has_a_corrected_exports_rows_as_they_stand(command, tmp_path, name):
+    path = tmp_path / f"a.{name.rpartition('.')[2]}"
+    if "/" in name:
+        shutil.copyfile(samples.ROOT / "tests/released" / name, path)
+    else:
+        write_beads(align(samples.ANCIENT, samples.MODERN), path)
+    correct(path, samples.PAIRS[0][1], FREE)
+    assert command("corpus", path, "-o", tmp_path / "out", "--num-proc", 1).status == 0
+    data = ParallelData([tmp_path / "out"])
+    assert [pair[:2] for pair in data.read(*data.splits())] == [(samples.PAIRS[0][0], FREE), *samples.PAIRS[1:]]
