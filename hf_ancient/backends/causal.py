@@ -5,10 +5,10 @@ from typing import Any
 
 import torch
 
-from ..text.languages import is_classical_pair
+from ..text.languages import ENGLISH
 from .base import Hypothesis, Job, Segment, Traits
 from .decoding import length_batches
-from .prompts import write_prompt
+from .prompts import write_prompt, writes_chinese
 from .replies import read_reply
 
 # For a model that thinks although its template was asked not to let it.
@@ -37,20 +37,20 @@ class CausalBackend:
         self, model: Any, tokenizer: Any, traits: Traits, template: str | None = None, with_context: bool = True
     ) -> None:
         self.model, self.tokenizer, self.traits, self._template = model, tokenizer, traits, template
-        self._is_chinese = is_classical_pair(traits.languages)
         self._with_context = with_context
         self._ends = end_ids(model, tokenizer)
         self._context = getattr(model.config.get_text_config(), "max_position_embeddings", None) or 1 << 30
 
     def translate(self, segments: Sequence[Segment], job: Job) -> list[Hypothesis]:
         prompts = [self._encode(segment, str(job.target)) for segment in segments]
+        is_chinese = writes_chinese(self.traits.languages, job.target)
         results = [Hypothesis("", failure="cut_off")] * len(segments)
         fitting = [index for index, ids in enumerate(prompts) if len(ids) < self._context]
         for batch in length_batches([len(prompts[index]) for index in fitting], job.beams or 1):
             rows = [fitting[place] for place in batch]
             replies = self._generate([prompts[row] for row in rows], max(self._room(segments[r]) for r in rows), job)
             for row, (reply, is_whole) in zip(rows, replies, strict=True):
-                results[row] = read_reply(segments[row].text, reply, is_whole, self._is_chinese)
+                results[row] = read_reply(segments[row].text, reply, is_whole, is_chinese, job.target == ENGLISH)
             job.on_progress(len(rows))
         return results
 
@@ -64,7 +64,7 @@ class CausalBackend:
         """With the sentences before, if they leave room for the translation."""
         for before in (segment.before * self._with_context, ()):
             prompt = write_prompt(segment._replace(before=before), self.traits.languages, target, self._template)
-            ids = prompt_ids(self.tokenizer, prompt, self._is_chinese)
+            ids = prompt_ids(self.tokenizer, prompt, writes_chinese(self.traits.languages, target))
             if len(ids) + self._room(segment) <= self._context:
                 break
         return ids

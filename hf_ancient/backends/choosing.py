@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..models.configuration_translator import TranslatorConfig
-from ..text.languages import ANCIENT, MODERN, is_classical_pair, language_code
+from ..text.languages import ANCIENT, ENGLISH, MODERN, is_classical_pair, language_code
 from .base import Backend, Traits
 from .causal import CausalBackend
 from .loading import load_checkpoint
@@ -35,8 +35,10 @@ def _codes(languages: Sequence[str] | None) -> list[str]:
 def _prompted_traits(languages: Sequence[str]) -> Traits:
     """A model that takes instructions goes both ways, and is asked for Chinese unless the user says otherwise."""
     first, second = languages or (ANCIENT, MODERN)
-    punctuator = shipped_punctuator if is_classical_pair((first, second)) else None
-    return Traits((first, second), (second, first), (), True, piece_scale=3, chunk_lines=200, punctuator=punctuator)
+    reads_classical = is_classical_pair((first, second)) or (first, second) == (ANCIENT, ENGLISH)
+    punctuator = shipped_punctuator if reads_classical else None
+    directions = (second, first, ENGLISH) if (first, second) == (ANCIENT, MODERN) else (second, first)
+    return Traits((first, second), directions, (), True, piece_scale=3, chunk_lines=200, punctuator=punctuator)
 
 
 def server_backend(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..formats.files import read_text
-from ..text.languages import ANCIENT, MODERN, is_classical_pair, language_name
+from ..text.languages import ANCIENT, ENGLISH, MODERN, is_classical_pair, language_name
 from ..text.terms import RENDERED_AS
 from .base import Segment
 
@@ -18,6 +18,12 @@ _TEMPLATES = {
     ANCIENT: "请把下面的现代汉语译成文言文。不要遗漏，人名、地名和数字照录。"
     "只输出译文。\n\n{context}{terms}原文：{text}",
 }
+_TO_ENGLISH = (
+    "Translate this Classical Chinese text into English. Leave nothing out, and add no name, place or date. Write "
+    "names in pinyin, and in full where the text shortens one of the full names below. Give months by number, as in "
+    '"the sixth month". Never convert a stem-and-branch day: write it in pinyin, as in "the day jiazi". '
+    "Reply with the translation alone.\n\n{context}{terms}Text: {text}"
+)
 _OTHER_TEMPLATE = (
     "Translate this {source_language} text into {target_language}. Reply with the translation alone.\n\n"
     "{context}{terms}Text: {text}"
@@ -31,11 +37,15 @@ def read_template(path: Path) -> str:
     return template
 
 
+def writes_chinese(languages: Sequence[str], target: str | None) -> bool:
+    return is_classical_pair(languages) and target != ENGLISH
+
+
 def write_prompt(segment: Segment, languages: Sequence[str], target: str, template: str | None = None) -> str:
     """`{context}` and `{terms}` are whole lines, or nothing."""
     names = [term for term in segment.terms if RENDERED_AS not in term]
     glossary = [term for term in segment.terms if RENDERED_AS in term]
-    is_chinese = is_classical_pair(languages)
+    is_chinese, source = writes_chinese(languages, target), next(code for code in languages if code != target)
     labels = (
         ("上文（不必翻译）：", "上文出现过的全名（原文可能用其简称）：", "指定译法：")
         if is_chinese
@@ -47,8 +57,12 @@ def write_prompt(segment: Segment, languages: Sequence[str], target: str, templa
         "text": segment.text,
         "context": context,
         "terms": "".join(terms),
-        "source_language": language_name(next(code for code in languages if code != target)),
+        "source_language": language_name(source),
         "target_language": language_name(target),
     }
+    if is_chinese:
+        usual = _TEMPLATES[target]
+    else:
+        usual = _TO_ENGLISH if (source, target) == (ANCIENT, ENGLISH) else _OTHER_TEMPLATE
     # Not str.format: a user's prompt may have braces of its own.
-    return _FIELD.sub(lambda name: fields[name[1]], template or (_TEMPLATES[target] if is_chinese else _OTHER_TEMPLATE))
+    return _FIELD.sub(lambda name: fields[name[1]], template or usual)

@@ -31,17 +31,22 @@ _REFUSAL = re.compile(
 )
 # A source that itself apologises or declines may rightly be translated so.
 _SOURCE_DECLINES = re.compile("[不未弗莫无無]能|不敢|不可|无法|抱歉|对不起")
-_OF_THE_REQUEST = re.compile("翻[译譯]|AI|人工智能|模型|请求|請求|内容|內容")
+_OF_THE_REQUEST = re.compile(
+    "翻[译譯]|AI|人工智能|模型|请求|請求|内容|內容|request|translat|content|with th(?:at|is)\\b"
+)
+# "I cannot help" is also plain English for many a negation.
+_NEGATION = re.compile("[不未弗莫无無末]")
 _QUOTES = {"“": "”", '"': '"', "「": "」"}
 
 
 def _is_refusal(source: str, text: str) -> bool:
     if not _REFUSAL.match(text.replace("’", "'")):
         return False
-    return not _SOURCE_DECLINES.search(source) or bool(_OF_THE_REQUEST.search(text))
+    declines = _SOURCE_DECLINES if has_han(text) else _NEGATION
+    return not declines.search(source) or bool(_OF_THE_REQUEST.search(text))
 
 
-def read_reply(source: str, reply: str, is_whole: bool, is_chinese: bool) -> Hypothesis:
+def read_reply(source: str, reply: str, is_whole: bool, is_chinese: bool, to_english: bool = False) -> Hypothesis:
     text = _THOUGHTS.sub("", reply)
     if not is_whole or _UNFINISHED_THOUGHTS.search(text):
         return Hypothesis("", failure="cut_off")
@@ -60,5 +65,8 @@ def read_reply(source: str, reply: str, is_whole: bool, is_chinese: bool) -> Hyp
     ):
         text = text[1:-1]
     if is_chinese and any(map(str.isalpha, text)) and not has_han(text):
+        return Hypothesis("", failure="refused")
+    # Asked for English, a model may answer in modern Chinese, or give the source back.
+    if to_english and sum(map(has_han, text)) > len(re.findall("[A-Za-z]", text)):
         return Hypothesis("", failure="refused")
     return Hypothesis(re.sub(r"\s*\n\s*", "" if is_chinese else " ", text))

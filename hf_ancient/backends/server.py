@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..extras import import_extra
-from ..text.languages import is_classical_pair
+from ..text.languages import ENGLISH
 from .base import Hypothesis, Job, Segment, Traits
 from .completions import Reply, ServerError, read_completion
 from .connection import KEY_VARIABLE, OPENAI_KEY_VARIABLE, Connection
 from .journal import Journal
-from .prompts import write_prompt
+from .prompts import write_prompt, writes_chinese
 from .replies import read_reply
 
 if TYPE_CHECKING:
@@ -105,7 +105,8 @@ class ServerBackend:
                 raise
             reply = Reply("", is_refused=True)
         if not reply.is_refused:
-            return read_reply(segment.text, reply.text, reply.is_whole, is_classical_pair(self.traits.languages))
+            is_chinese = writes_chinese(self.traits.languages, target)
+            return read_reply(segment.text, reply.text, reply.is_whole, is_chinese, target == ENGLISH)
         if segment.before:  # What offends may be in the sentences before.
             return self._answer(client, segment._replace(before=()), target)
         return Hypothesis("", failure="refused")

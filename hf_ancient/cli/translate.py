@@ -21,7 +21,9 @@ _FORMATS = {".tsv": "side-by-side", ".jsonl": "jsonl", ".html": "html", ".htm": 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_text_input(parser)
     options.add_model(parser)
-    parser.add_argument("--to", metavar="LANG", help="modern (zh), ancient (lzh), or another model's language")
+    parser.add_argument(
+        "--to", metavar="LANG", help="modern (zh), ancient (lzh), en with a chat model, or another model's language"
+    )
     parser.add_argument(
         "--format", choices=("text", "side-by-side", "jsonl", "html"), help="default: by -o's extension, or text"
     )

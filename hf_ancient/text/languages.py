@@ -4,12 +4,13 @@ from collections.abc import Iterable
 
 ANCIENT = "lzh"
 MODERN = "zh"
-_NAMES = {"ancient": ANCIENT, "modern": MODERN}
+ENGLISH = "en"
+_NAMES = {"ancient": ANCIENT, "modern": MODERN, "english": ENGLISH}
 _ENGLISH_NAMES = {
     ANCIENT: "Classical Chinese",
     MODERN: "Chinese",
     "de": "German",
-    "en": "English",
+    ENGLISH: "English",
     "es": "Spanish",
     "fi": "Finnish",
     "fr": "French",

@@ -21,6 +21,7 @@ _SPACED_OUT = re.compile(f" (?<=[{HAN}] )(?:[{HAN}，。、；：？！] ){{3,}}
 _BLOCKS = (Role.BLOCK_OPENING, Role.BLOCK_CLOSING)
 _UNREAD = (Role.CLOSING, Role.BETWEEN, Role.GAP, Role.BREAK)
 _SELECTOR = re.compile(SELECTOR)
+_REST_OF_A_WORD = re.compile("(?<=[A-Za-z0-9&])[A-Za-z0-9]+;?")
 _start = attrgetter("start")
 
 
@@ -90,7 +91,7 @@ class PlainText:
     def with_markup(self, output: str) -> "PlainText":
         """`output`, a translation of `text`, with all the markup at its corresponding places."""
         found: list[tuple[int, int, Span]] = []
-        earliest = 0
+        earliest, is_latin = 0, re.search("[A-Za-z0-9]", self.text)
         # What ends or opens a line stays beside its break.
         breaks = {place: span for span, place in zip(self.spans, self._places, strict=True) if span.role is Role.BREAK}
         for span, reading, place in zip(self.spans, self._readings, self._places, strict=True):
@@ -103,6 +104,8 @@ class PlainText:
             elif span.role is not Role.GAP:
                 # Never before the last one, so that tags nest as they did.
                 earliest = max(earliest, self._corresponding(place, breaks.get(place, span), output))
+                if not is_latin:  # Then no word of an English translation has markup inside it.
+                    earliest = rest.end() if (rest := _REST_OF_A_WORD.match(output, earliest)) else earliest
                 found.append((earliest, 0, span))
         parts, spans, position, size = [], [], 0, 0
         for offset, width, span in sorted(found, key=lambda item: item[:2]):

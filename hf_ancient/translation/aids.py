@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ..errors import InputError
 from ..library.memory import Memory, open_memory
 from ..library.notes import Note, find_notes
-from ..text.languages import ANCIENT, MODERN
+from ..text.languages import ANCIENT, ENGLISH, MODERN
 from .glossary import Glossary, open_glossary
 from .options import Options
 from .results import TranslatedSentence
@@ -46,9 +46,9 @@ class Aids:
 
 
 def open_aids(target: str | None, is_chinese: bool, options: Options) -> Aids:
-    if options.memory is not None and not is_chinese:
+    if options.memory is not None and (not is_chinese or target == ENGLISH):
         raise InputError("a memory serves only between classical and modern Chinese; leave out --memory")
     if options.notes and not (is_chinese and target == MODERN):
-        raise InputError("notes explain a classical Chinese source, and this is none; leave out --notes")
+        raise InputError("notes go only with a translation from classical into modern Chinese; leave out --notes")
     memory = open_memory(options.memory, MODERN if target == ANCIENT else ANCIENT)
     return Aids(open_glossary(options.glossary), memory, options.notes, options.as_records)

@@ -115,7 +115,7 @@ def translate(  # type: ignore[misc]
     """Translate a text of any length, line for line, or each of a list of texts.
 
     Args:
-        to: "modern" or "zh", "ancient" or "lzh", or another model's language. The default is the model's.
+        to: "modern" or "zh", "ancient" or "lzh", "en" with a chat model, or another model's language.
         model: A folder or a name on the Hub. The default is the model in the package.
         year: The year in which each text starts: 90, -403 or "崇宁四年".
         dates: "western" adds each day's Western date, and "keep" leaves 干支 days as they are.

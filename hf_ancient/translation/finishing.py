@@ -11,10 +11,11 @@ from ..backends.base import Hypothesis
 from ..checking.doubt import is_doubtful
 from ..checking.findings import Finding
 from ..checking.sentences import check_sentence
-from ..text.languages import ANCIENT
+from ..text.languages import ANCIENT, ENGLISH
 from ..text.output_script import traditional_lead, write_in_script
 from ..text.script import fold
 from ..text.terms import with_terms
+from .english import stop_english_loops, with_spaces, write_english_days
 from .glossary import as_given, missed
 from .masking import unmask
 from .options import Options
@@ -23,6 +24,7 @@ from .results import TranslatedSentence
 from .sentence import Piece, Sentence
 
 _CORNER_QUOTES = str.maketrans("“”‘’", "「」『』")
+_ENGLISH_REPAIRS = (Repair(stop_english_loops, "loop", True),)
 
 
 class _Draft(NamedTuple):
@@ -49,12 +51,17 @@ class Finisher:
         if sentence.in_page:
             drafts = [draft._replace(text=html.escape(draft.text, quote=False)) for draft in drafts]
         texts = iter(drafts)
-        text = "".join(
-            piece.before + (next(texts).text if piece.masked else "") + piece.after for piece in sentence.pieces
-        )
-        if sentence.corner_quotes:
-            text = re.sub("[“”‘]|’(?![A-Za-z])", lambda quote: quote[0].translate(_CORNER_QUOTES), text)
-        text = write_days(text, sentence.dates, self.options.dates == "western")
+        parts = [piece.before + (next(texts).text if piece.masked else "") + piece.after for piece in sentence.pieces]
+        western = self.options.dates == "western"
+        if self._is_english(sentence):
+            text = "".join(with_spaces(parts))
+            if not any("untranslated" in draft.flags for draft in drafts):
+                text = write_english_days(sentence.prepared, text, sentence.dates, western)
+        else:
+            text = "".join(parts)
+            if sentence.corner_quotes:
+                text = re.sub("[“”‘]|’(?![A-Za-z])", lambda quote: quote[0].translate(_CORNER_QUOTES), text)
+            text = write_days(text, sentence.dates, western)
         flags = [
             *["from_memory"] * bool(sentence.passage),
             *sentence.flags,
@@ -83,8 +90,12 @@ class Finisher:
             sentence.passage.published if sentence.passage else None,
         )
 
+    def _is_english(self, sentence: Sentence) -> bool:
+        """Read as Chinese, but beyond the repairs and checks, which compare characters."""
+        return self.target == ENGLISH and sentence.script is not None
+
     def _checks(self, sentence: Sentence) -> bool:
-        return self.options.checked and sentence.script is not None
+        return self.options.checked and sentence.script is not None and self.target != ENGLISH
 
     def _check(self, source: str, output: str, pieces: Sequence[Piece]) -> list[Finding]:
         terms = [term for piece in pieces for term in (*piece.terms, *piece.glossary.values())]
@@ -107,14 +118,14 @@ class Finisher:
         return next(sound, first)
 
     def _draft(self, sentence: Sentence, piece: Piece, hypothesis: Hypothesis) -> _Draft:
-        source, flags, is_chinese = piece.masked, [], sentence.script is not None
+        source, flags, is_chinese = piece.masked, [], sentence.script is not None and self.target != ENGLISH
         # A line break would add a line, and U+FFFD is a byte token that the model wrote alone.
         output = hypothesis.text if "\ufffd" in source else hypothesis.text.replace("\ufffd", "")
         output = re.sub("[\r\n]+", " ", fold(output) if is_chinese else output).strip()
         if not any(map(str.isalnum, output)) and any(map(str.isalnum, source)):
             flags = ["untranslated", *filter(None, [hypothesis.failure])]
             return _Draft((piece.original or source) * self.options.source_stands, flags, hypothesis)
-        for repair in self.repairs:
+        for repair in _ENGLISH_REPAIRS if self._is_english(sentence) else self.repairs:
             if is_chinese or repair.for_any_language:
                 mended = repair.apply(source, output)
                 flags += [repair.flag] if repair.flag and mended != output else []
@@ -122,7 +133,7 @@ class Finisher:
         if len(output) < sentence.shortest * len(source) - 1:
             flags.append("too_short")
         flags += ["glossary"] * bool(piece.glossary and missed(piece, output))
-        if sentence.script is not None:
+        if is_chinese and sentence.script is not None:
             seen, (is_traditional, traditional) = with_terms(piece.original, piece.terms), sentence.script
             if piece.published and traditional and traditional_lead(piece.published) > 0:
                 seen, is_traditional = piece.published, True

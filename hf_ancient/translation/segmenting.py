@@ -10,7 +10,7 @@ from itertools import pairwise
 from ..backends.base import Traits
 from ..backends.punctuator import insert_marks
 from ..dates.tracking import Date, DateTracker
-from ..text.languages import ANCIENT
+from ..text.languages import ANCIENT, ENGLISH, language_code
 from ..text.line_breaks import guess_pauses
 from ..text.markup import Role, has_tags, in_order
 from ..text.names import NameTracker
@@ -31,6 +31,7 @@ _SHORTEST_TO_PUNCTUATE = 7
 _SHORTEST_STRETCH = 14
 _CLEAR_SCRIPT_LEAD = 3
 _CONTEXT_SENTENCES, _LONGEST_CONTEXT = 3, 200
+_CURLY_QUOTES = str.maketrans("「」『』", "“”‘’")
 _STRAIGHT_QUOTE = re.compile(f'(?<=[{HAN}，。：；？！’])"|"(?=[{HAN}‘《])')
 
 
@@ -77,12 +78,15 @@ class ChineseSegmenter(LineSegmenter):
         self._punctuator = traits.punctuator() if is_classical and traits.punctuator else None
         self._tracker = tracker if is_classical and options.dates != "keep" else None
         self._names = NameTracker() if is_classical and traits.reads_terms else None
+        self._to_english = language_code(options.to or traits.directions[0]) == ENGLISH
         self._in_page, self._traditional_lead = options.is_page, 0
 
     def read(self, lines: list[str]) -> Iterator[list[Sentence]]:
         plains = self._read_lines("\n".join(lines))
         self._traditional_lead += traditional_lead("".join(plain.text for plain in plains))
         texts = [_curl_quotes(ordinary_numerals(plain.text)) for plain in plains]
+        if self._to_english:  # The model sees the quotation marks, and writes its own.
+            texts = [text.translate(_CURLY_QUOTES) for text in texts]
         marks: list[dict[int, str]] = [{}] * len(texts)
         if self._punctuator:
             marks = self._punctuator.find_marks(texts, _SHORTEST_TO_PUNCTUATE, _SHORTEST_STRETCH)

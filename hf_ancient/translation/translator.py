@@ -9,10 +9,11 @@ from ..backends.base import Backend, Hypothesis, Job
 from ..backends.punctuator import insert_marks
 from ..errors import InputError
 from ..text.chunking import CHUNK_CHARACTERS, chunks
-from ..text.languages import ANCIENT, MODERN, is_classical_pair, language_code
+from ..text.languages import ANCIENT, ENGLISH, MODERN, is_classical_pair, language_code
 from ..text.reading import read_plain
 from ..text.script import has_han
 from .aids import Aids, open_aids
+from .english import with_spaces
 from .finishing import Finisher
 from .glossary import Glossary, missed
 from .masking import Masker
@@ -54,6 +55,10 @@ class Translator:
         target = self.target_language(to) or ""
         return next((code for code in self.languages if code != target), ""), target
 
+    def _reads_chinese(self, to: str | None) -> bool:
+        """Whether the source gets the handling of Chinese, as it does on its way to English through a chat model."""
+        return self.is_chinese or (self.can_punctuate and self.language_pair(to) == (ANCIENT, ENGLISH))
+
     def punctuate_texts(self, texts: Iterable[str], interactive: bool = False) -> Iterator[str]:
         """Each text may have many lines."""
         if not self.backend.traits.punctuator:
@@ -69,7 +74,7 @@ class Translator:
 
         Lines that a sentence runs across come as one. Dates, names and the script are followed within a document.
         """
-        if options.wrapped and not self.is_chinese:
+        if options.wrapped and not self._reads_chinese(options.to):
             raise InputError("only Chinese text can be read as wrapped; put each sentence on a line")
         job = Job(self.target_language(options.to), options.beams, options.as_records, options.on_progress)
         finisher = Finisher(job.target, self._repairs, options)
@@ -99,7 +104,7 @@ class Translator:
 
     def _segmenter(self, target: str | None, options: Options, aids: Aids) -> LineSegmenter:
         traits = self.backend.traits
-        if not self.is_chinese:
+        if not self._reads_chinese(target):
             return LineSegmenter(traits.piece_scale)
         language = MODERN if target == ANCIENT else ANCIENT
         return ChineseSegmenter(language, traits, self._masker, options, aids)
@@ -109,7 +114,8 @@ class Translator:
         for group in _groups(lines, step) if step else [lines]:
             hypotheses = iter(self._hypotheses([sentence for line in group for sentence in line], job, aids.glossary))
             for line in group:
-                yield [aids.add_to(finisher.finish(sentence, hypotheses), sentence) for sentence in line]
+                results = [aids.add_to(finisher.finish(sentence, hypotheses), sentence) for sentence in line]
+                yield _spaced(results) if job.target == ENGLISH else results
 
     def _hypotheses(self, sentences: list[Sentence], job: Job, glossary: Glossary | None) -> list[Hypothesis]:
         if glossary:
@@ -129,6 +135,11 @@ class Translator:
                 vars(work[index][0]).update(vars(new))
                 found[index] = second
         return found
+
+
+def _spaced(line: Line) -> Line:
+    texts = with_spaces([sentence.translation for sentence in line])
+    return [replace(sentence, translation=text) for sentence, text in zip(line, texts, strict=True)]
 
 
 def _groups(lines: list[list[Sentence]], least_sentences: int) -> Iterator[list[list[Sentence]]]:

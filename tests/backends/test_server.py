@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -280,3 +281,65 @@ def test_a_local_server_is_reached_directly(server, monkeypatch, scheme):
 def test_which_hosts_are_local():
     assert all(map(is_local, ["localhost", "127.1", "::1", "0.0.0.0", "192.168.1.5", "gpu-box", "mac.local"]))
     assert not any(map(is_local, ["api.openai.com", "8.8.8.8", "localhost.example"]))
+
+
+def in_english(server, text, *replies, **options):
+    """Each reply is a word of the sentence that it answers, a colon, and the English."""
+    answers = dict(reply.split(":", 1) for reply in replies)
+    server.answer = lambda prompt: next(
+        completion(reply) for word, reply in answers.items() if word in prompt.rpartition("Text: ")[2]
+    )
+    return translate(text, to="en", **server.options, **options)
+
+
+@pytest.mark.parametrize(
+    "day",
+    [
+        "the day xinmao",
+        "the Xin-Mao day",
+        "the day of *xīnmǎo* (辛卯)",
+        "day 辛卯",
+        "the day 'Xinmao'",
+        "the twenty-eighth day",
+        "the 3rd day (xinmao)",
+        "the xinmao day (the 28th)",
+        "the 3rd",
+    ],
+)
+def test_a_resolved_day_is_right_in_english(server, day):
+    reply = f"王:On {day} of the sixth month, the king died."
+    assert in_english(server, "六月辛卯，王薨。", reply, year=90) == reply[2:].replace(day, "the 12th day (xinmao)")
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "reply", "expected"),
+    [
+        ("六月辛卯，王薨。", {}, "On the 3rd day, he died.", "On the day xinmao, he died."),
+        ("六月辛卯，王薨。", {"dates": "keep"}, "On the 3rd day, he died.", "On the day xinmao, he died."),
+        ("六月辛卯，王薨。", {"year": 90}, "He died on June 3.", "He died on the 12th day (xinmao) of the 6th month."),
+        ("六月辛卯，王薨。", {"year": 90}, "He died.", "He died. [the 12th day (xinmao)]"),
+        (
+            "六月辛卯，王薨。",
+            {"year": 90, "dates": "western"},
+            "Xinmao: he died.",
+            "The 12th day (xinmao, 27 July 90 CE): he died.",
+        ),
+        ("六月辛卯，王薨。", {"year": 90}, "On the 28th day he died (xinmao).", "On the 12th day he died (xinmao)."),
+        ("王居三日而去。", {}, "He left on the third day.", None),
+        ("王曰：「歲歲如是。」", {}, "He said, “So it's been, year after year after year.”", None),
+        ("王不许。", {"script": "traditional"}, "The king (王) refused", None),
+        ("王不许。", {}, "大王不答应。", "王不许。"),
+    ],
+)
+def test_english_is_changed_only_in_its_days(server, text, options, reply, expected):
+    assert in_english(server, text, f"王:{reply}", **options) == (expected or reply)
+
+
+@pytest.mark.parametrize("languages", [None, ["lzh", "en"]])
+def test_english_gets_sentences_names_and_lines(server, languages):
+    replies = "太守:Wang Xuanmo was made governor.", "引兵:Wang Xuanmo led the troops back."
+    text = "以王玄谟为太守。玄谟不许，遂引兵还。\n\n以王玄谟为<b>太守</b>。"
+    lines = in_english(server, text, *replies, languages=languages).split("\n")
+    assert lines[:2] == ["Wang Xuanmo was made governor. Wang Xuanmo led the troops back.", ""]
+    assert re.sub("</?b>", "", lines[2]) == replies[0][3:] and not re.search(r"\w</?b>\w", lines[2])
+    assert any("Full names: 王玄谟" in request["messages"][0]["content"] for request in server.requests)
