@@ -5,6 +5,7 @@ import os
 
 from ..errors import InputError
 from ..extras import import_extra
+from ..formats.files import two_encodings
 from . import options
 
 
@@ -14,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_server(parser)
     options.add_memory(parser, "show its translations and notes")
     options.add_glossary(parser)
+    options.add_encoding(parser)
     parser.add_argument("--port", type=options.bounded(int, 1, 65535), help="default: the first free one from 7860")
 
 
@@ -25,7 +27,8 @@ def run(arguments: argparse.Namespace) -> None:
     from ..library.memory import open_memory
     from ..translation.glossary import open_glossary
 
-    aids = open_memory(arguments.memory), open_glossary(arguments.glossary)
+    memory_encoding, glossary_encoding = two_encodings(arguments.encoding)
+    aids = open_memory(arguments.memory, encoding=memory_encoding), open_glossary(arguments.glossary, glossary_encoding)
     translator = options.translator(arguments)
     try:
         launch(translator, *aids, server_name="127.0.0.1", server_port=arguments.port)

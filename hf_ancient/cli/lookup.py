@@ -14,15 +14,17 @@ _SHOWN = 10
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("word", metavar="WORD")
     options.add_memory(parser, "show its examples and notes")
+    options.add_encoding(parser)
     parser.add_argument("--json", action="store_true", help="with every rendering")
 
 
 def run(arguments: argparse.Namespace) -> None:
     from ..formats.escaping import json_line
     from ..library.entries import lookup
+    from ..library.memory import open_memory
     from .text_io import argument_text
 
-    entry = lookup(argument_text(arguments.word), arguments.memory)
+    entry = lookup(argument_text(arguments.word), open_memory(arguments.memory, encoding=arguments.encoding))
     if arguments.json:
         print(json_line(asdict(entry) | {"renderings": [each._asdict() for each in entry.renderings]}), end="")
     elif entry.readings or entry.renderings or entry.examples or entry.notes:

@@ -25,11 +25,24 @@ def bounded(kind: type, low: float, high: float = math.inf, *, low_allowed: bool
     return number
 
 
+class _AddEncoding(argparse.Action):
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, values: object, option: str | None = None
+    ) -> None:
+        namespace.encoding += f"\n{values}"
+
+
+def memory_encoding(arguments: argparse.Namespace) -> str:
+    """Beside other inputs, a memory is UTF-8 unless `--encoding` names it."""
+    return f"{arguments.encoding}\nutf-8"
+
+
 def add_encoding(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--encoding",
+        action=_AddEncoding,
         default="utf-8",
-        help="of the input files, such as gb18030; A,B is one for each of two (default: utf-8)",
+        help="of the inputs, such as gb18030; A,B is one for each of two, and FILE=A for that file (default: utf-8)",
     )
 
 

@@ -68,6 +68,9 @@ def run_reporting_errors(job: Callable[[], Any]) -> int:
             f"{cause}; check the path, the permissions and the free space, then run the command again",
         )
         return 1
+    except MemoryError:
+        _say("error", "there isn't enough memory for this input; give it in smaller parts")
+        return 1
     except KeyboardInterrupt as stop:
         _say("stopped", "nothing is left half-written")
         return 128 + getattr(stop, "number", signal.SIGINT)

@@ -64,7 +64,8 @@ def run(arguments: argparse.Namespace) -> None:
         starting_readings(arguments.year)  # Refuse a bad year before the model loads.
 
     entries = read_glossary(arguments.glossary, two_encodings(arguments.encoding)[1]) if arguments.glossary else None
-    memory = open_memory(arguments.memory, MODERN if language_code(arguments.to or "") == ANCIENT else ANCIENT)
+    searched = MODERN if language_code(arguments.to or "") == ANCIENT else ANCIENT
+    memory = open_memory(arguments.memory, searched, options.memory_encoding(arguments))
 
     from ..translation.api import line_text
     from ..translation.options import Options

@@ -39,7 +39,8 @@ def _reading(path: str) -> Iterator[None]:
             yield
         except InputError as error:
             message = str(error).replace(path, Path(path).name)
-            raise InputError(message.replace("its --encoding", "its encoding and upload it again")) from error
+            cause, option, _ = message.partition("--encoding:")
+            raise InputError(f"{cause}encoding and upload it again" if option else message) from error
 
 
 def _read_upload(path: str, encoding: str) -> str:

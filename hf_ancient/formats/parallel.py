@@ -94,9 +94,10 @@ class ParallelData:
         if self._hub:
             yield from pairs_of_records(self._hub.rows(split), fields, self.paths[0], self.columns)
             return
-        for path in self.paths:
+        encodings = two_encodings(self.encoding)
+        for index, path in enumerate(self.paths):
             for file in _split_files(path, _SPLIT_NAMES.get(split, split)) if path.is_dir() else [path]:
-                yield from read_records(file, fields, self.encoding, self.columns)
+                yield from read_records(file, fields, encodings[min(index, 1)], self.columns)
 
     def _line_pairs(self) -> Iterator[Pair]:
         if len(self.paths) != 2:

@@ -5,14 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any
+from typing import Any, TextIO
 
 import ijson
 
 from ..errors import InputError
 from ..text.languages import ANCIENT, MODERN
-from .files import format_suffix, open_text
+from .files import MAX_LINE, format_suffix, open_text
 from .pair import Pair
 from .review_marks import is_reviewed, unguarded
 from .tables import field_key, read_table
@@ -145,9 +144,11 @@ def _json_records(path: Path, fields: FieldChoices, encoding: str) -> Iterator[A
         start = file.read(4096)
         try:
             if start.lstrip().startswith("["):
-                pieces = chain([start], iter(lambda: file.read(65536), ""))
-                stream = SimpleNamespace(read=lambda size: next(pieces, "").encode() if size else b"")
-                yield from ijson.items(ijson.parse(_shallow(ijson.basic_parse(stream, use_float=True), path)), "item")
+                stream = _JsonStream(start, file, path)
+                events = _shallow(ijson.basic_parse(stream, use_float=True), path)
+                for record in ijson.items(ijson.parse(events), "item"):
+                    stream.pending = 0
+                    yield record
                 return
             lines = enumerate(chain(_split_lines(start + file.readline()), file), 1)
             for number, line in lines:
@@ -158,6 +159,23 @@ def _json_records(path: Path, fields: FieldChoices, encoding: str) -> Iterator[A
         except (ijson.JSONError, UnicodeEncodeError) as error:
             cause = re.split(r"\n|\\n", str(error))[0].removeprefix("b'")
             raise InputError(f"{path}: the JSON is broken or cut short ({cause}); mend or export it again") from error
+
+
+class _JsonStream:
+    """Text as the bytes that ijson wants. `pending` counts the characters since the last whole record."""
+
+    def __init__(self, start: str, file: TextIO, path: Path) -> None:
+        self._start, self._file, self._path, self.pending = start, file, path, 0
+
+    def read(self, size: int) -> bytes:
+        if not size:
+            return b""
+        # ijson scans an unfinished string again with each piece, so the pieces grow with it.
+        piece = self._start or self._file.read(max(size, min(self.pending, MAX_LINE // 10)))
+        self._start, self.pending = "", self.pending + len(piece)
+        if self.pending > MAX_LINE:
+            raise InputError(f"{self._path}: a record has more than the limit of {MAX_LINE:,} characters; split it")
+        return piece.encode()
 
 
 def _shallow(events: Iterable[tuple[str, Any]], path: Path) -> Iterator[tuple[str, Any]]:
@@ -180,6 +198,8 @@ def _parse(text: str, path: Path, line: int) -> Any:
     except (json.JSONDecodeError, RecursionError) as error:
         cause = getattr(error, "msg", "nested too deeply")
         raise InputError(f"{path}, from line {line}: the JSON is broken or cut short ({cause}); mend it") from error
+    except ValueError as error:
+        raise InputError(f"{path}, from line {line}: a number has too many digits; put it in quotes") from error
 
 
 def _unwrap(value: Any, fields: FieldChoices) -> list[Any]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from .files import open_text
+from .files import MAX_LINE, read_text
 
 SGML_SUFFIXES = (".sgm", ".sgml")
 _SEGMENT = re.compile(r"(<seg\b[^>]*>)(.*?)(</seg\s*>|(?=<seg\b)|\Z)", re.IGNORECASE | re.DOTALL)
@@ -22,8 +22,7 @@ class SgmlFile(NamedTuple):
 
 
 def read_sgml(path: Path, encoding: str) -> SgmlFile:
-    with open_text(path, encoding) as file:
-        markup = file.read()
+    markup = read_text(path, encoding, MAX_LINE)
     segments: list[str] = []
     documents = []
     document, position = "", 0

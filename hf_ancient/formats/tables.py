@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from .files import format_suffix, open_text
+from .files import MAX_LINE, format_suffix, open_text
 
 _SEPARATORS = ",\t;|，"
 HEADER_SEARCH_LINES = 50
@@ -25,7 +25,7 @@ def read_table(path: Path, wanted: Sequence[tuple[str, str]], encoding: str) -> 
 
     Columns named by number, from 1, mean that there is no header.
     """
-    csv.field_size_limit(2**31 - 1)  # A cell may hold a chapter.
+    csv.field_size_limit(MAX_LINE)  # A cell may hold a chapter.
     separator, skipped, header = _find_header(path, wanted, encoding)
     quoted = separator != "\t" or _quotes_its_cells(path, encoding, skipped, len(header))
     for line, row in _rows(path, encoding, separator, skipped, quoted):

@@ -78,10 +78,16 @@ def _fill(database: sqlite3.Connection, pairs: Iterable[Pair], name: str) -> int
     return count
 
 
-def _read(corpus: Path, language: str) -> Iterator[Pair]:
-    data = ParallelData([corpus], columns=["notes"])
-    for split in sorted(data.splits()) or ["train"]:
-        yield from data.read(split, (ANCIENT, MODERN) if language == ANCIENT else (MODERN, ANCIENT))
+def _read(corpus: Path, language: str, encoding: str) -> Iterator[Pair]:
+    data = ParallelData([corpus], encoding=encoding, columns=["notes"])
+    try:
+        for split in sorted(data.splits()) or ["train"]:
+            yield from data.read(split, (ANCIENT, MODERN) if language == ANCIENT else (MODERN, ANCIENT))
+    except InputError as error:
+        cause, _, remedy = str(error).rpartition("; ")
+        if "--source" not in remedy:
+            raise
+        raise InputError(f"{cause}; a memory's two sides must be called ancient and modern, or lzh and zh") from error
 
 
 def _connect(path: Path) -> sqlite3.Connection:
@@ -94,22 +100,24 @@ def _is_current(path: Path, state: str) -> bool:
     return False
 
 
-def open_index(corpus: Path, language: str) -> sqlite3.Connection:
+def open_index(corpus: Path, language: str, encoding: str = "utf-8") -> sqlite3.Connection:
     """`language` is that of the side that is searched."""
     from filelock import FileLock
 
     files = sorted(corpus.glob("data/*.parquet")) if corpus.is_dir() else [corpus]
-    state = json.dumps([_LAYOUT, *((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files)])
+    state = json.dumps(
+        [_LAYOUT, encoding, *((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files)]
+    )
     path = home("memories") / f"{hashlib.sha256(bytes(corpus.resolve())).hexdigest()[:20]}-{language}.sqlite"
     if not (path.exists() and _is_current(path, state)):
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")):
             if not (path.exists() and _is_current(path, state)):
-                _build(corpus, language, path, state)
+                _build(corpus, language, encoding, path, state)
     return _connect(path)
 
 
-def _build(corpus: Path, language: str, path: Path, state: str) -> None:
+def _build(corpus: Path, language: str, encoding: str, path: Path, state: str) -> None:
     logger.info("indexing %s, which is needed only once", corpus)
     for left_by_a_crash in path.parent.glob(f".{path.name}.*.partial"):
         left_by_a_crash.unlink()
@@ -118,7 +126,7 @@ def _build(corpus: Path, language: str, path: Path, state: str) -> None:
         unfinished.touch(0o600)
         try:
             with closing(sqlite3.connect(unfinished)) as database, database:
-                _fill(database, _read(corpus, language), bare_name(corpus.resolve()))
+                _fill(database, _read(corpus, language, encoding), bare_name(corpus.resolve()))
                 database.execute("INSERT INTO built_from VALUES (?)", [state])
         except sqlite3.OperationalError as error:
             raise InputError(

@@ -13,7 +13,7 @@ from rapidfuzz.distance import Levenshtein
 
 from ..errors import InputError
 from ..formats.fetched import locate_data
-from ..formats.files import format_suffix
+from ..formats.files import encoding_of, format_suffix
 from ..formats.records import RECORD_SUFFIXES
 from ..text.languages import ANCIENT
 from ..text.rare_characters import mend_rare_characters, traces
@@ -48,7 +48,7 @@ class Published:
 
 
 class Memory:
-    def __init__(self, corpus: str | os.PathLike[str], language: str = ANCIENT) -> None:
+    def __init__(self, corpus: str | os.PathLike[str], language: str = ANCIENT, encoding: str = "utf-8") -> None:
         """`language` is that of the texts that will be looked up."""
         if not isinstance(corpus, str | os.PathLike):
             raise TypeError(f"a memory is a path or a fetched corpus's name, not {type(corpus).__name__}")
@@ -57,7 +57,8 @@ class Memory:
             raise InputError(f"{corpus}: there is no such file, folder or fetched corpus; check the name")
         if self.corpus.is_file() and format_suffix(self.corpus) not in RECORD_SUFFIXES:
             raise InputError(f"{corpus}: a memory is a corpus, or a file ending in {', '.join(RECORD_SUFFIXES)}")
-        self._database = open_index(self.corpus, language)
+        self.encoding = encoding_of(self.corpus, encoding) if self.corpus.is_file() else "utf-8"
+        self._database = open_index(self.corpus, language, self.encoding)
         self._mended = lru_cache(maxsize=8)(self._mend_block)
 
     def _select(self, query: str, *values: object) -> list[Any]:
@@ -135,7 +136,7 @@ def _differences(first: str, second: str) -> tuple[tuple[Span, Span], ...]:
 MemoryName = str | os.PathLike[str] | Memory | None
 
 
-def open_memory(memory: MemoryName, language: str = ANCIENT) -> Memory | None:
+def open_memory(memory: MemoryName, language: str = ANCIENT, encoding: str = "utf-8") -> Memory | None:
     if isinstance(memory, Memory):
-        return memory if memory.language == language else Memory(memory.corpus, language)
-    return None if memory is None else Memory(memory, language)
+        return memory if memory.language == language else Memory(memory.corpus, language, memory.encoding)
+    return None if memory is None else Memory(memory, language, encoding)

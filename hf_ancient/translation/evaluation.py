@@ -73,7 +73,7 @@ def evaluate_systems(
         systems: list[System] = []
         if memory is not None and not (translators and all(translator.is_chinese for translator in translators)):
             raise InputError("a memory serves only a model of classical and modern Chinese; leave out --memory")
-        opened = open_memory(memory, first if to == second else second)
+        opened = open_memory(memory, first if to == second else second, f"{data.encoding}\nutf-8")
         held = {"held_by_memory": sum(bool(opened.find(pair.source)) for pair in pairs)} if opened else {}
         options = Options(
             to, beams=beams, memory=opened, on_progress=on_progress or DEFAULTS.on_progress, when_done=when_done

@@ -178,3 +178,107 @@ def test_lines_that_end_in_cr_alone(command, tmp_path):
         (tmp_path / name).write_bytes("\r".join(pair[side].rstrip("。") for pair in PAIRS).encode())
     assert command("align", tmp_path / "a.txt", tmp_path / "m.txt").out.count("\n") == len(PAIRS)
     assert "CR alone" in command("translate", "-i", tmp_path / "a.txt").err
+
+
+@pytest.mark.parametrize("suffix", [".html", ".epub"])
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ('<p>王<img alt="彧"/>守城</p>', "王彧守城"),
+        ('<p><img alt="⿰亻卒"/>守城，<img src="a.png"/>。</p>', "⿰亻卒守城，□。"),
+        ('<p>王<b><img alt="a.png"/></b><img alt="外字"/>守城</p>', "王□□守城"),
+        ('<p><img alt="地形"/></p><p>王<img width="600"/>至。</p>', "王至。"),
+        (
+            '<p>三千<a epub:type="noteref"><sup>12</sup></a>人</p><aside epub:type="footnote"><p>一作五千</p></aside>',
+            "三千人",
+        ),
+        ('<p>三千<a role="doc-noteref" href="#n">a</a>人</p><p id="n">一作五千</p><p>乃还</p>', "三千人 乃还"),
+        (
+            '<p id="r">三千<a href="#n"><sup>1</sup></a>人</p><p><a id="n" href="#r">1</a>一作五千</p>',
+            "三千人",
+        ),
+        ('<p>三千<a class="duokan-footnote"><img alt="注"/></a>人<span epub:type="pagebreak">9</span></p>', "三千人"),
+        ("<p>三千<sup>12</sup>人，m<sup>2</sup></p>", "三千人，m2"),
+        ("<p>王至。</span></span></p><p>大雨三日。</p>", "王至。 大雨三日。"),
+        ("<p>王至&乃还。</p><p>甲<乙&nbsp;丙</p>", "王至&乃还。 甲<乙 丙"),
+        ('<script src="a.js"/><p>王至。</p></body></html><p>乃还。</p>', "王至。 乃还。"),
+        ('<p><embed src="a.mid" hidden="true">王至。</p>', "王至。"),
+    ],
+)
+def test_pictures_notes_and_broken_markup(tmp_path, suffix, body, text):
+    path = tmp_path / f"a{suffix}"
+    write_epub(path, [body]) if suffix == ".epub" else path.write_text(body, encoding="utf-8")
+    assert read(path).split() == text.split()
+
+
+def test_a_note_in_a_later_chapter_is_left_out_and_reported(command, tmp_path):
+    chapters = ['<p>王至<a href="章%200.xhtml#n"><sup>1</sup></a>。</p>', '<p id="n">周王。</p><p>乃还。</p>']
+    result = command("dates", "-i", write_epub(tmp_path / "a.epub", chapters))
+    assert read(tmp_path / "a.epub") == "王至。\n乃还。\n"
+    assert "left out: notes and their marks (4 characters)" in result.err
+
+
+@pytest.mark.parametrize("body", ["<!-- 注<p>乃还。</p>", '<p class="a>乃还。</p><p class="b">雨</p>', "<title>乃还。"])
+def test_markup_that_would_swallow_text_is_refused(tmp_path, body):
+    with pytest.raises(InputError, match=r"a\.epub.*mend it"):
+        read(write_epub(tmp_path / "a.epub", ["<p>王至。</p>" + body]))
+
+
+def nested_list(depth):
+    return "".join("  " * level + "- 甲\n" for level in range(depth)) + "\n王至。\n"
+
+
+@pytest.mark.parametrize(
+    ("markdown", "text"),
+    [
+        (nested_list(10), "甲\n" * 10 + "王至。\n"),
+        (nested_list(49), "甲\n" * 49 + "王至。\n"),
+        ("三千[^1]人![彧](a.png)。\n\n[^1]: 一作五千\n", "三千人彧。\n"),
+        ("三千[1]人，[王][k]至。\n\n[1]: 一作五千\n[k]: 王.md\n", "三千[1]人，王至。\n"),
+        (nested_list(60), None),
+        ("| 甲 |\n|---|\n| 乙 | 丙 |\n", None),
+    ],
+    ids=["deep", "deepest", "footnote", "numbered note", "too deep", "a cell too many"],
+)
+def test_markdown_is_read_whole_or_refused(tmp_path, markdown, text):
+    (tmp_path / "a.md").write_text(markdown, encoding="utf-8")
+    if text:
+        assert read(tmp_path / "a.md") == text
+    else:
+        with pytest.raises(InputError, match=r"a\.md.*(limit|would be lost)"):
+            read(tmp_path / "a.md")
+
+
+def run(text, properties=""):
+    return f"<r><rPr>{properties}</rPr><t>{text}</t></r>"
+
+
+def field(*code, result=""):
+    begin, separate, end = (f'<r><fldChar w:fldCharType="{kind}"/></r>' for kind in ("begin", "separate", "end"))
+    return begin + "".join(f"<r><instrText>{part}</instrText></r>" for part in code) + separate + result + end
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        (field(r'EQ \* jc2 \* "Font:宋体" \* hps10 \o\ad(\s\up 9(', "yú", "),于)"), "单于至"),
+        (r'<fldSimple w:instr="eq \o\ac(\s\up 11(yú);于)"/>', "单于至"),
+        (field(r"eq \o\ac(○,1)"), "单①至"),
+        (field('HYPERLINK "单于.docx"', result=run("于")), "单于至"),
+        (field('XE "单于"'), "单至"),
+        (run("注", "<vanish/>") + run("于", '<vanish w:val="0"/>'), "单于至"),
+        (run("注", '<rStyle w:val="Unseen"/>'), "单至"),
+        (run("12", '<vertAlign w:val="superscript"/>'), "单至"),
+        ("<pPr><rPr><del/></rPr></pPr></p><p>", "单至"),
+        ("<del><r><br/><delText>注</delText></r></del>", "单至"),
+        ('<r><drawing><inline><docPr descr="于"/></inline></drawing></r><r><pict/></r>', "单于□至"),
+        (f"<r><pict><txbxContent><p>{run('框')}</p></txbxContent></pict></r>", "单至\n框"),
+    ],
+)
+def test_fields_hidden_text_and_changes_as_word_shows_them(tmp_path, content, text):
+    document, space = docx.Document(), "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    document.styles.add_style("Unseen", docx.enum.style.WD_STYLE_TYPE.CHARACTER).font.hidden = True
+    body = f'<body xmlns="{space}" xmlns:w="{space}"><p>{run("单")}{content}{run("至")}</p></body>'
+    document.element.body[:0] = list(parse_xml(body))
+    document.save(tmp_path / "a.docx")
+    assert read(tmp_path / "a.docx") == text + "\n"
