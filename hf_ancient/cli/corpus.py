@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from ..text.plurals import counted
 from . import options
 
 logger = logging.getLogger(__name__)
@@ -54,7 +55,11 @@ def add_build_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="keep this test set's sentences out",
     )
-    parser.add_argument("--mend", action="store_true", help="put back rare characters that the translations lost")
+    parser.add_argument(
+        "--mend",
+        action=argparse.BooleanOptionalAction,
+        help="put back rare characters that the translations lost (default: only in a corpus known to need it)",
+    )
     parser.add_argument("--dedupe", action="store_true", help="keep one of the pairs that have the same wording")
     parser.add_argument(
         "--num-proc",
@@ -66,20 +71,19 @@ def add_build_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    import datasets
-
     from ..corpus.export import write_corpus
 
-    datasets.enable_progress_bars()
     names = (*BUILD_OPTIONS, "terms", "source", "target", "encoding", "columns", "interleaved", "leave_out")
     settings = {name: getattr(arguments, name) for name in names} | {"_breaks": options.breaks(arguments)}
+    settings["mend"] = bool(arguments.mend)
     report(write_corpus(arguments.inputs, arguments.output, **settings), arguments.output)
 
 
 def report(tally: Any, output: Path) -> None:
     from ..corpus.report import REPORT_NAME, worst_first
 
-    logger.info("%s: %d pairs from %d documents", output, tally.pairs.total(), tally.documents.total())
+    pairs, documents = counted(tally.pairs.total(), "pair"), counted(tally.documents.total(), "document")
+    logger.info("%s: %s from %s", output, pairs, documents)
     if tally.mended:
         logger.info("mended pairs: %d", tally.mended)
     for what, count in sorted(tally.dropped.items()):

@@ -54,6 +54,7 @@ class PublishedCorpus(NamedTuple):
     wanted: str
     passages: Callable[[Path], Path | None]
     columns: tuple[str, ...] = ()
+    lost_rare_characters: bool = False
 
     @property
     def terms(self) -> str:
@@ -71,6 +72,7 @@ PUBLISHED = {
         "translations are unclear.",
         "/双语数据/.*/(source|target).txt$",
         _chapter_tree,
+        lost_rare_characters=True,
     ),
     POETRY_SOURCE: PublishedCorpus(
         "a few thousand poems with translations and word notes",
@@ -85,12 +87,13 @@ PUBLISHED = {
 }
 
 
-def fetch_corpus(name: str, output: Path, url: str | None = None, **options: Any) -> Tally:
+def fetch_corpus(name: str, output: Path, url: str | None = None, mend: bool | None = None, **options: Any) -> Tally:
     corpus = PUBLISHED[name]
     url = url or f"https://github.com/{corpus.repository}/archive/{corpus.commit}.tar.gz"
+    mend = corpus.lost_rare_characters if mend is None else mend
     check_new_folder(output)
     with tempfile.TemporaryDirectory() as folder:
         download_tree(url, Path(folder), re.compile(corpus.wanted))
         if not (passages := corpus.passages(Path(folder))):
             raise InputError(f"{url}: the archive isn't laid out as {corpus.repository} is; check --url")
-        return write_corpus([passages], output, terms=corpus.terms, columns=corpus.columns, **options)
+        return write_corpus([passages], output, terms=corpus.terms, columns=corpus.columns, mend=mend, **options)

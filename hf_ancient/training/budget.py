@@ -2,6 +2,7 @@
 
 import math
 import time
+import warnings
 from typing import Any
 
 import torch
@@ -35,6 +36,11 @@ class Budget(TrainerCallback, ExportableState):
         return max(0.0, min(1.0, warm, cool))
 
     def on_train_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        # A checkpoint has the rate that its own budget gave the next step, which after a cool-down is 0.
+        scheduler = kwargs["lr_scheduler"]
+        scheduler.last_epoch = state.global_step - 1
+        with warnings.catch_warnings(action="ignore"):  # It would say that the optimiser must step first.
+            scheduler.step()
         self.last_checkpoint = self.last_log = self.seconds
         self.clocks = time.monotonic(), time.process_time()
 

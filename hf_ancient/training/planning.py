@@ -21,10 +21,10 @@ from ..formats.parallel import ParallelData
 from ..models.configuration_translator import TranslatorConfig
 from ..text.languages import ANCIENT, MODERN, is_classical_pair
 from .arguments import check_trackers
-from .recipes import choose_recipe
+from .recipes import FITTED, choose_recipe, resumed_recipe
 from .request import Run
 from .run import train
-from .run_folder import RunFolder
+from .run_folder import RunFolder, last_recipe
 from .tasks import MAX_DEV_PAIRS
 
 # Lower than for training from scratch, which would wash out what the model knows.
@@ -32,6 +32,7 @@ FINE_TUNING = {"learning_rate": 3e-4, "warmup_steps": 10, "cooldown": 0.5}
 # Muon and our noise suit models that were first trained with them.
 _FOREIGN = {"optimizer": "adam", "learning_rate": 1e-4, "weight_decay": 0.0, "batches_per_step": 2, "noise": False}
 _LORA = {"optimizer": "adam", "learning_rate": 5e-4, "weight_decay": 0.0}
+_KEPT = ("terse_below", "terse_by_genre")
 logger = logging.getLogger(__name__)
 
 
@@ -67,7 +68,6 @@ def _plan_and_train(
     if start_from:
         base, kind, config = _base_model(start_from, architecture)
         architecture = kind
-        overrides = _fine_tuning(config, settings["lora"]) | overrides
     if config:
         data = replace(data, given_languages=data.given_languages or config.languages)
         # The text must be prepared as it was for the model's first run.
@@ -95,7 +95,11 @@ def _plan_and_train(
     else:
         dev = []
         pairs = _hold_out(pairs, dev)
-    recipe = choose_recipe(architecture, preset, overrides, started_with)
+    if started_with:
+        recipe = resumed_recipe(architecture, started_with, overrides)
+    else:
+        tuning = _fine_tuning(base, config, settings["lora"]) if base else {}
+        recipe = choose_recipe(architecture, preset, tuning | overrides)
     changes = {name: value for name, value in recipe.model.items() if name in overrides or name == "dropout"}
     if base and preset != "default" and len(changes) < len(recipe.model):
         logger.warning("%s keeps its own shape; the preset %s gives it only the other settings", start_from, preset)
@@ -108,13 +112,18 @@ def _plan_and_train(
         data_name=str(data),
         config_changes=changes,
         fit_batch=preset == "gpu" and "batch_tokens" not in overrides,
+        preset=preset,
+        fitted=() if started_with else [name for name in FITTED if name not in overrides],
         **settings,
     )
     train(run, pairs, dev)
 
 
-def _fine_tuning(config: Any, lora: bool) -> dict[str, Any]:
+def _fine_tuning(base: Path | str, config: Any, lora: bool) -> dict[str, Any]:
     settings = FINE_TUNING | ({"terms": bool(config.term_token_ids)} if config else _FOREIGN)
+    if config and isinstance(base, Path):
+        # They say what the model's start token stands for. Without them it would unlearn its fuller translations.
+        settings |= {name: value for name, value in last_recipe(base).items() if name in _KEPT}
     return settings | _LORA if lora else settings
 
 

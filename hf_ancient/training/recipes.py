@@ -1,6 +1,7 @@
 """Named sets of training settings."""
 
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..errors import InputError
@@ -153,16 +154,35 @@ PRESETS = {
         ),
     },
 }
-# What presets were in release 0.1.0, for the runs that it started.
-_FORMER_PRESETS = {
-    ("char-lstm", "default"): Recipe(batch_tokens=6000, batches_per_step=2, max_characters=1024, preprocess=True)
-}
+FITTED = ("batch_tokens", "batches_per_step", "warmup_steps")
+_FEWEST_STEPS_IN_AN_EPOCH, _SMALLEST_BATCH = 10, 256
 
 
 def fit_to_card(recipe: Recipe, memory: int) -> Recipe:
     """The `gpu` preset's step in smaller batches, until one fits in `memory` bytes with a fifth to spare."""
     while recipe.batch_tokens > 1000 and _GPU_FIXED_BYTES + _GPU_TOKEN_BYTES * recipe.batch_tokens > 0.8 * memory:
         recipe = replace(recipe, batch_tokens=recipe.batch_tokens // 2, batches_per_step=2 * recipe.batches_per_step)
+    return recipe
+
+
+def fit_to_data(recipe: Recipe, tokens: int, max_steps: int | None, free: Collection[str]) -> Recipe:
+    """Smaller steps, so that an epoch has ten, and a warm-up of a tenth of the run at most.
+
+    Args:
+        tokens: In one epoch.
+        free: The settings that may change.
+    """
+    if recipe.batch_pairs:
+        return recipe
+    step = tokens // _FEWEST_STEPS_IN_AN_EPOCH
+    if "batches_per_step" in free:
+        recipe = replace(recipe, batches_per_step=min(recipe.batches_per_step, max(1, step // recipe.batch_tokens)))
+    if "batch_tokens" in free:
+        fitting = max(_SMALLEST_BATCH, step // recipe.batches_per_step)
+        recipe = replace(recipe, batch_tokens=min(recipe.batch_tokens, fitting))
+    if "warmup_steps" in free:
+        steps = max_steps or int(recipe.epochs * tokens / (recipe.batch_tokens * recipe.batches_per_step))
+        recipe = replace(recipe, warmup_steps=min(recipe.warmup_steps, steps // 10))
     return recipe
 
 
@@ -176,24 +196,18 @@ def changed_settings(started_with: dict[str, Any], settings: dict[str, Any]) -> 
     return [name for name, value in settings.items() if started_with.get(name, value) != value]
 
 
-def choose_recipe(
-    architecture: str, preset: str, overrides: dict[str, Any], started_with: dict[str, Any] | None = None
-) -> Recipe:
-    """
-    Args:
-        overrides: Fields of the recipe and, for one of our architectures, of its config.
-        started_with: The settings of a run that is being carried on.
-    """
+def choose_recipe(architecture: str, preset: str, overrides: dict[str, Any]) -> Recipe:
+    """`overrides` are fields of the recipe and, for one of our architectures, of its config."""
     presets = PRESETS.get(architecture, {"default": Recipe()})
     if preset not in presets:
         raise InputError(f"{architecture} has no preset {preset!r}; choose from {', '.join(presets)}")
-    recipe = _overridden(presets[preset], architecture, overrides)
-    if started_with and (former := _FORMER_PRESETS.get((architecture, preset))):
-        return min(
-            (recipe, _overridden(former, architecture, overrides)),
-            key=lambda each: len(changed_settings(started_with, asdict(each))),
-        )
-    return recipe
+    return _overridden(presets[preset], architecture, overrides)
+
+
+def resumed_recipe(architecture: str, started_with: dict[str, Any], overrides: dict[str, Any]) -> Recipe:
+    """A run's own settings, whatever its preset has become since."""
+    stored = {name: started_with[name] for name in vars(Recipe()) if name in started_with}
+    return _overridden(Recipe(model=dict(stored.pop("model", {}))), architecture, stored | overrides)
 
 
 def _overridden(recipe: Recipe, architecture: str, overrides: dict[str, Any]) -> Recipe:

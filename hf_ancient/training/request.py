@@ -20,6 +20,7 @@ class Run:
         start_from: A checkpoint to fine-tune.
         config_changes: Fields of that checkpoint's config to change.
         fit_batch: Divide each batch until it fits the GPU.
+        fitted: The settings to fit to the size of the data.
         lora: Train an adapter, and leave the weights as they are.
         data_name: What to call the data in messages.
     """
@@ -43,3 +44,5 @@ class Run:
     config_changes: dict[str, Any] = field(default_factory=dict)
     fit_batch: bool = False
     lora: bool = False
+    preset: str = "default"
+    fitted: Sequence[str] = ()

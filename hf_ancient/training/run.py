@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+import pyarrow.compute as pc
 import torch
 from transformers import set_seed
 
@@ -15,6 +16,7 @@ from ..backends.hardware import gpu_memory, trade_memory_for_speed
 from ..errors import InputError
 from ..formats.pair import Pair
 from ..text.languages import is_classical_pair
+from ..text.plurals import counted
 from .arguments import training_arguments
 from .averaging import WeightAverage
 from .batching import BatchStream
@@ -26,7 +28,7 @@ from .foreign_models import foreign_lesson
 from .model_card import model_card
 from .optimizer import build_optimizer
 from .own_models import own_lesson
-from .recipes import ARCHITECTURES, Recipe, fit_to_card
+from .recipes import ARCHITECTURES, Recipe, fit_to_card, fit_to_data
 from .request import Run
 from .run_folder import RunFolder, read_history
 from .trainer import TranslatorTrainer
@@ -42,8 +44,6 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
     recipe = replace(
         run.recipe, noise=run.recipe.noise and classical, preprocess=run.recipe.preprocess and not classical
     )
-    if run.fit_batch and (memory := gpu_memory(run.device)):
-        recipe = fit_to_card(recipe, memory)
     checkpoint = folder.last_checkpoint()
     state = folder.check_checkpoint(checkpoint) if checkpoint else None
     data = select_pairs(pairs, recipe, classical)
@@ -52,6 +52,11 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
             f"{run.data_name}: no pair is fit to train on (left out: {data.dropped}); "
             "check the data, or --set clean=false, min_confidence or max_characters"
         )
+    characters = sum(pc.sum(pc.utf8_length(data.table[side])).as_py() for side in ("source", "target"))
+    run = replace(run, recipe=fit_to_data(run.recipe, characters, run.max_steps, run.fitted))
+    recipe = replace(recipe, **{name: getattr(run.recipe, name) for name in run.fitted})
+    if run.fit_batch and (memory := gpu_memory(run.device)):
+        recipe = fit_to_card(recipe, memory)
     settings = _settings(run, data)
     folder.check_same_run(settings, lambda checkpoint: fits_traces(run, checkpoint, data, dev))
     history = read_history(run.start_from) if isinstance(run.start_from, Path) else []
@@ -88,7 +93,8 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
     with arguments.main_process_first(local=False):
         if arguments.should_save:
             folder.begin(settings)
-            logger.info("%d pairs, %d weights; left out: %s", len(data.table), model.num_parameters(), data.dropped)
+            pairs_kept = counted(len(data.table), "pair")
+            logger.info("%s, %d weights; left out: %s", pairs_kept, model.num_parameters(), data.dropped)
             if data.mended:
                 logger.info("mended: %s", data.mended)
             if not dev:
@@ -121,6 +127,8 @@ def _settings(run: Run, data: TrainingPairs) -> dict[str, Any]:
         "directions": list(run.directions),
         "seed": run.seed,
         "lora": run.lora,
+        "preset": run.preset,
+        "--from": run.start_from is not None,
         **asdict(run.recipe),
     }
 

@@ -32,6 +32,15 @@ def read_history(model_folder: Path) -> list[dict[str, Any]]:
         return [run | {"steps": int(run["steps"]), "batches": int(run["batches"])} for run in history]
 
 
+def last_recipe(model_folder: Path) -> dict[str, Any]:
+    """The settings that a model or a run's checkpoint was last trained with, as far as they are recorded."""
+    settings = model_folder.resolve().parent / SETTINGS_NAME
+    if (model_folder / _STATE_NAME).is_file() and settings.is_file():
+        return read_json(settings, dict, "restore it, or delete it to go on without the record")
+    history = read_history(model_folder)
+    return history[-1].get("recipe", {}) if history else {}
+
+
 def saving_failed(folder: Path | str, error: Exception) -> InputError:
     """torch, safetensors and tokenizers each report a full disk by an exception of their own."""
     cause = str(error).split("\n")[0]
