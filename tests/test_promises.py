@@ -53,13 +53,14 @@ def test_a_run_folder_resumes_from_its_checkpoint(command, release, tmp_path):
 
 
 @pytest.mark.parametrize("is_finished", [True, False])
-def test_a_run_does_not_resume_on_other_data(command, release, tmp_path, is_finished):
+def test_a_run_folder_refuses_other_data(command, release, tmp_path, is_finished):
     folder = shutil.copytree(release / "run", tmp_path / "run")
     if not is_finished:
         (folder / "training_history.json").unlink()
-    other = write_pairs(tmp_path / "other.jsonl", toy_pairs(9))
-    options = ["-o", folder, "--resume", "--max-steps", 5, *tiny_options()]
-    assert command("train", other, *options).failed_with("different data")
+    options = ["-o", folder, "--resume", "--max-steps", 4]
+    for pairs in (toy_pairs(9), PAIRS[:4], PAIRS + toy_pairs(200)):
+        assert command("train", write_pairs(tmp_path / "other.jsonl", pairs), *options).failed_with("different data")
+    assert "step 4" in command("train", release / "run-pairs.jsonl", *options).err
 
 
 def test_the_corpus_and_the_alignment_open_whole(release):

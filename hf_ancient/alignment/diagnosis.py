@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..text.plurals import counted
 from ..text.register import modern_odds
 from ..text.script import fold
 from .beads import Bead
@@ -38,7 +39,7 @@ def diagnose(beads: Sequence[Bead]) -> Fault | None:
     paired = sum(len(bead.ancient_ids) for bead in beads if bead.modern_ids and (bead.confidence or 0) >= CONFIDENT)
     rows, columns = sum(len(bead.ancient_ids) for bead in beads), sum(len(bead.modern_ids) for bead in beads)
     if paired <= 0.25 * (shorter := min(rows, columns)):
-        count = f"only {paired} of {shorter} sentences are in confident pairs"
+        count = f"confident pairs hold only {paired} of {counted(shorter, 'sentence')}"
         return Fault(UNRELATED, f"the texts seem unrelated: {count}; check that one translates the other")
     if (alone := sum(len(bead.ancient_ids) for bead in beads if not bead.modern_ids)) >= max(2, 0.3 * rows):
         return Fault(HALF_TRANSLATED, f"{alone} of {rows} sentences have no translation")

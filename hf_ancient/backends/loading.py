@@ -1,6 +1,8 @@
 """Finding and opening checkpoints."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ from transformers import (
     PreTrainedModel,
 )
 from transformers.utils import cached_file
+from transformers.utils.logging import set_tqdm_hook
 
 from .. import models  # noqa: F401 (registers the Auto classes)
 from ..errors import InputError
@@ -56,14 +59,25 @@ def _check_files(folder: Path) -> None:
             pass
 
 
+@contextmanager
+def _bars_only_on_a_terminal() -> Iterator[None]:
+    """That is what tqdm takes `disable=None` to mean."""
+    before = set_tqdm_hook(lambda factory, arguments, options: factory(*arguments, **{"disable": None} | options))
+    try:
+        yield
+    finally:
+        set_tqdm_hook(before)
+
+
 def _load(place: Path | str, device: torch.device, config_changes: dict[str, Any]) -> Any:
     config = AutoConfig.from_pretrained(place, trust_remote_code=False, **config_changes)
     kind = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
     # Half precision is slow on most CPUs, and T5 and its kin overflow in float16.
     dtype = torch.float32 if device.type == "cpu" or config.is_encoder_decoder else fast_dtype(device)
-    model, report = kind.from_pretrained(
-        place, config=config, dtype=dtype, use_safetensors=True, trust_remote_code=False, output_loading_info=True
-    )
+    with _bars_only_on_a_terminal():
+        model, report = kind.from_pretrained(
+            place, config=config, dtype=dtype, use_safetensors=True, trust_remote_code=False, output_loading_info=True
+        )
     if report["missing_keys"]:
         raise InputError(f"{place}: the weights lack {min(report['missing_keys'])}; copy or train the model again")
     if not config.is_encoder_decoder and any("MaskedLM" in name for name in config.architectures or ()):

@@ -9,6 +9,7 @@ from ..alignment.beads import Bead
 from ..alignment.diagnosis import warn_of_fault
 from ..dates.tracking import Date, DateTracker
 from ..text.names import NameTracker
+from ..text.plurals import counted
 from ..text.reading import read_sentence
 from ..text.script import has_han
 from .findings import Finding
@@ -59,5 +60,5 @@ def check_alignment(beads: Sequence[Bead]) -> list[CheckedBead]:
     if too_long := sum(
         max(len(bead.ancient), len(bead.modern)) > MAX_CHARACTERS for bead in beads if bead.ancient and bead.modern
     ):
-        warnings.warn(f"{too_long} pairs have over {MAX_CHARACTERS:,} characters, and were not checked", stacklevel=3)
+        warnings.warn(f"not checked: {counted(too_long, 'pair')} of over {MAX_CHARACTERS:,} characters", stacklevel=3)
     return list(check_beads(beads))

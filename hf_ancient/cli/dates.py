@@ -3,6 +3,7 @@
 import argparse
 import logging
 
+from ..text.plurals import counted
 from . import options
 from .output_formats import output_format
 
@@ -29,4 +30,4 @@ def run(arguments: argparse.Namespace) -> None:
         file.write("\ufeff" * (style == "csv" and arguments.output is not None))
         WRITERS[style](dates, file)
         file.flush()
-    logger.info("%d of %d days resolved", sum(date.day is not None for date in dates), len(dates))
+    logger.info("%d of %s resolved", sum(date.day is not None for date in dates), counted(len(dates), "day"))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..text.languages import language_code
+from ..text.plurals import counted
 from . import options
 
 _PASSED_ON = ("to", "split", "by", "beams", "output", "device", "server", "prompt", "memory")
@@ -38,7 +39,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     from ..translation.evaluation import evaluate_systems
 
-    with tqdm(unit=" sentences", delay=2, leave=False) as bar:
+    with tqdm(unit=" sentences", delay=2, leave=False, disable=None) as bar:
         report = evaluate_systems(
             options.parallel_data(arguments),
             arguments.model,
@@ -69,7 +70,7 @@ def _as_text(report: dict[str, Any]) -> str:
         f"; the memory held {report['held_by_memory']} of them, whole or in part" if "held_by_memory" in report else ""
     )
     parts = [
-        f"{report['pairs']} pairs, into {report['language']}" + held,
+        f"{counted(report['pairs'], 'pair')}, into {report['language']}" + held,
         tabulate(table, ["System", *map(titles.get, columns)], floatfmt=formats),
     ]
     if groups := report.get("groups"):

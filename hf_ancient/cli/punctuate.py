@@ -27,7 +27,10 @@ def run(arguments: argparse.Namespace) -> None:
 
     translator, typed = load_translator(arguments.model, device=arguments.device), is_typed(arguments)
     texts = map("".join, chunks(lines, 1 if typed else _CHUNK_LINES))
-    with open_output(arguments.output) as output, tqdm(unit=" lines", delay=2, leave=False, disable=typed) as bar:
+    with (
+        open_output(arguments.output) as output,
+        tqdm(unit=" lines", delay=2, leave=False, disable=typed or None) as bar,
+    ):
         for text in translator.punctuate_texts(texts, typed):
             output.write(text)
             bar.update(text.count("\n"))

@@ -44,8 +44,18 @@ def _stopping_cleanly() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
+def _keep_bars_out_of_logs() -> None:
+    if sys.stderr.isatty():
+        return
+    # It reads the variable when it is imported, which most commands never need.
+    os.environ.setdefault("HF_DATASETS_DISABLE_PROGRESS_BARS", "1")
+    if datasets := sys.modules.get("datasets"):
+        datasets.disable_progress_bars()
+
+
 def run_reporting_errors(job: Callable[[], Any]) -> int:
     """Return the exit status."""
+    _keep_bars_out_of_logs()
     logger, handler = logging.getLogger("hf_ancient"), logging.StreamHandler()
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)

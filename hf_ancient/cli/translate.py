@@ -11,6 +11,7 @@ from typing import Any, TextIO
 
 from ..text.languages import ANCIENT, MODERN, language_code
 from ..text.output_script import SCRIPTS
+from ..text.plurals import counted
 from . import options
 from .output_formats import text_format
 
@@ -78,7 +79,10 @@ def run(arguments: argparse.Namespace) -> None:
     # A server's replies are kept until the output is safe.
     when_done: list[Callable[[], object]] = []
     summary = _Summary()
-    with tqdm(unit=" sentences", delay=2, leave=False, disable=typed) as bar, open_output(arguments.output) as output:
+    with (
+        tqdm(unit=" sentences", delay=2, leave=False, disable=typed or None) as bar,
+        open_output(arguments.output) as output,
+    ):
         settings = Options(
             **{name: getattr(arguments, name) for name in ("to", "year", "dates", "script", "beams", "wrapped")},
             glossary=entries,
@@ -131,16 +135,15 @@ class _Summary:
             yield line
 
     def report(self) -> None:
+        sentences = counted(self.sentences, "sentence")
         if self.days_kept:
             others = f", and {self.days_kept - 1} more that the dates command lists" * (self.days_kept > 1)
             logger.info("day left as it is: %s%s", self.first_kept, others)
         if self.published:
             ((place, _),), others = self.published.most_common(1), " and others" * (len(self.published) > 1)
-            logger.info(
-                "%d of %d sentences from the memory: %s%s", self.published.total(), self.sentences, place, others
-            )
+            logger.info("%d of %s from the memory: %s%s", self.published.total(), sentences, place, others)
         how = "; --format side-by-side shows which and why" * bool(self.to_check)
-        logger.info("%d of %d sentences to check%s", self.to_check, self.sentences, how)
+        logger.info("%d of %s to check%s", self.to_check, sentences, how)
 
 
 def _write_sentences(line: list[Any], style: str, file: TextIO) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from huggingface_hub import DatasetCardData
 
 from .. import __version__
+from ..text.plurals import counted
 from .shards import Tally
 
 UNKNOWN_TERMS = (
@@ -38,14 +39,15 @@ def dataset_card(tag: str, method: str, terms: str | None, split_sizes: Mapping[
     origins = [(origin, documents, tally.pairs[origin]) for origin, documents in tally.documents.items()]
     checked = "No person checked the pairs."
     if tally.reviewed:
-        checked = f"{tally.reviewed:,} pairs came marked as `reviewed`, and were kept as they were."
+        checked = f"What came marked as `reviewed` was kept as it was: {counted(tally.reviewed, 'pair')}."
     sections = [
         f"---\n{metadata.to_yaml()}\n---",
         "# Classical and modern Chinese sentence pairs",
         "## Method",
         f"Built by hf_ancient {__version__} with the {method} method. {_METHODS[method]} "
         f"{checked} `position` counts a document's pairs from 0, before any were dropped.",
-        *[f"In {tally.mended:,} translations, rare characters were put back from the source."] * bool(tally.mended),
+        *[f"In {counted(tally.mended, 'translation')}, rare characters were put back from the source."]
+        * bool(tally.mended),
         "## Splits",
         "A document lies in one split, chosen by a hash of its ancient text.",
         _table(("Split", "Pairs"), split_sizes.items()),

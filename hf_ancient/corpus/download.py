@@ -21,7 +21,7 @@ def download_tree(url: str, folder: Path, wanted: re.Pattern[str] | None = None)
     try:
         with (
             urllib.request.urlopen(url, timeout=_TIMEOUT) as response,
-            tqdm.wrapattr(response, "read", desc="downloading", delay=2, leave=False) as counted,
+            tqdm.wrapattr(response, "read", desc="downloading", delay=2, leave=False, disable=None) as counted,
             archive.open("wb") as file,
         ):
             shutil.copyfileobj(counted, file)

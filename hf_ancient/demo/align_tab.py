@@ -18,6 +18,7 @@ from ..errors import InputError
 from ..formats.alignments import read_beads
 from ..formats.documents import read_document
 from ..formats.exports import EXPORT_SUFFIXES, rows_left_out, write_beads
+from ..text.plurals import counted
 from . import review_view as view
 from .browser import download_path, keep_in_browser, shown_html, visitor
 from .labels import label
@@ -164,7 +165,8 @@ def _export(suffix: str, request: gr.Request) -> dict[str, Any]:
         beads, path = _open_review(saved).beads, download_path(f"alignment{suffix}")
         write_beads(beads, path, quietly=True)
     count = rows_left_out(beads, suffix)
-    words = f"TMX 不含 {count} 个未配对的行 · {count} unmatched rows are left out of TMX" if count else "下载 Download"
+    rows = counted(count, "unmatched row")
+    words = f"TMX 不含 {count} 个未配对的行 · TMX leaves out {rows}" if count else "下载 Download"
     return gr.update(value=str(path), visible=True, label=words)
 
 

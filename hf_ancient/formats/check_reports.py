@@ -6,6 +6,7 @@ from dataclasses import asdict
 from itertools import groupby
 from typing import Any, TextIO
 
+from ..text.plurals import counted
 from .escaping import json_line, markup_text
 from .review_page import page_head
 
@@ -34,7 +35,7 @@ def _sides(record: Any, write: Callable[[str, bool], str]) -> list[str]:
 
 
 def summary(records: Sequence[Any]) -> str:
-    return f"{sum(bool(record.flags) for record in records)} of {len(records)} passages to look at"
+    return f"{sum(bool(record.flags) for record in records)} of {counted(len(records), 'passage')} to look at"
 
 
 def _line_numbers(texts: Iterable[str]) -> Iterator[int | None]:

@@ -14,6 +14,7 @@ from typing import Any, TextIO
 from .. import __version__
 from ..alignment.beads import Bead, ReviewedBead
 from ..errors import InputError
+from ..text.plurals import counted
 from .escaping import json_line, markup_text, spreadsheet_cell
 from .outputs import replacing
 from .replaced_exports import check_replaceable
@@ -136,7 +137,7 @@ def write_beads(beads: Sequence[Bead], path: Path | None, quietly: bool = False)
     """Without a path, JSON Lines go to standard output."""
     suffix = export_suffix(path)
     if not quietly and (count := rows_left_out(beads, suffix)):
-        warnings.warn(f"{path}: TMX holds only pairs, so {count} unmatched rows are left out", stacklevel=2)
+        warnings.warn(f"{path}: TMX holds only pairs, so it leaves out {counted(count, 'unmatched row')}", stacklevel=2)
     content = _content(beads, suffix)
     if path is None:
         sys.stdout.writelines(line.decode() for line in content.splitlines(keepends=True))

@@ -9,7 +9,7 @@ from .extraction import Extraction, Reason, check_found, letters
 MAX_LINES = 500_000
 # The parser drops all that follows a deeper block. Each level of a list counts twice.
 _MAX_NESTING = 100
-_FRONT_MATTER = re.compile(r"\A---\n\w+:(?s:.{0,5000}?)\n---\n")
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?:#.*\n|[ \t]*\n){0,20}[\w-]+:(?s:.{0,5000}?)\n(?:---|\.\.\.)[ \t]*\n")
 # CommonMark has no footnotes: it would take a note for a link's address, and leave its number in the text.
 _FOOTNOTE = re.compile(
     r"^(?:\[\^[^\[\]\s]+\]:|\[\d+\]: *[^\x00-\x7f]).*(?:\n+(?: {4}|\t).*)*|\[\^[^\[\]\s]+\]", re.MULTILINE

@@ -27,8 +27,8 @@ def pdf_text(path: Path, limit: int) -> str:
         raise InputError(f"{path}: this PDF has no text layer, so it is probably scanned; run OCR on it first")
     if scanned:
         warnings.warn(
-            f"{path}: {len(scanned)} of {len(pages)} pages, first page {scanned[0]}, are scanned or only pictures, "
-            "and were not read",
+            f"{path}: not read, as scanned or only pictures: {len(scanned)} of {len(pages)} pages, "
+            f"first page {scanned[0]}",
             stacklevel=2,
         )
     lines = [line for page in pages for line in page]

@@ -6,6 +6,7 @@ from typing import TextIO
 from ..alignment.beads import Bead
 from ..alignment.review import status
 from ..text.overlap import shared_runs
+from ..text.plurals import counted
 from .escaping import markup_text
 
 _LINKS = 20
@@ -54,7 +55,7 @@ def write_review_page(beads: Sequence[Bead], file: TextIO) -> None:
     unmatched = statuses.count("unmatched")
     file.write(page_head("对齐校阅 Alignment review"))
     file.write(
-        f'<p>{len(beads) - unmatched} pairs · <span class="doubtful">{len(doubts)} doubtful 存疑</span> · '
+        f'<p>{counted(len(beads) - unmatched, "pair")} · <span class="doubtful">{len(doubts)} doubtful 存疑</span> · '
         f'<span class="unmatched">{unmatched} unmatched 未配对</span> · <mark>shared characters 共有字</mark></p>\n'
     )
     if doubts:

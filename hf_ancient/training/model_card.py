@@ -4,6 +4,7 @@ from typing import Any
 
 from huggingface_hub import ModelCardData
 
+from ..text.plurals import counted
 from .recipes import ARCHITECTURES
 from .request import Run
 
@@ -21,7 +22,7 @@ def model_card(run: Run, history: list[dict[str, Any]]) -> str:
         f"---\n{metadata.to_yaml()}\n---\n",
         f"# A {run.architecture} translator between {' and '.join(run.languages)}\n",
         f"Trained with hf_ancient for {sum(each['core_hours'] for each in history):.2f} core-hours, "
-        f"last on {last['pairs']:,} pairs. `training_history.json` has the recipe and the learning curve. "
+        f"last on {counted(last['pairs'], 'pair')}. `training_history.json` has the recipe and the learning curve. "
         "The terms of the training data apply to these weights too.\n",
         "| Into | Dev BLEU, greedy | Copying the source | Pairs |\n|---|---|---|---|",
         *scores,

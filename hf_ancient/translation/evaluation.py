@@ -16,6 +16,7 @@ from ..formats.sgml import SGML_SUFFIXES, read_sgml
 from ..library.memory import MemoryName, open_memory
 from ..metrics.comparison import System, compare
 from ..text.output_script import traditional_lead
+from ..text.plurals import counted
 from .api import load_translator, translate_with
 from .options import DEFAULTS, Options
 from .translator import Translator
@@ -95,7 +96,9 @@ def _read_hypotheses(path: Path, encoding: str, count: int, kept: list[int]) -> 
     lines = read_sgml(path, encoding).segments if is_sgml else list(read_lines(path, encoding))
     # A blank line is an empty translation, unless it comes after the last pair.
     if len(lines) < count or any(line.strip() for line in lines[count:]):
-        raise InputError(f"{path}: it has {len(lines)} lines for {count} pairs; give one line for each pair")
+        raise InputError(
+            f"{path}: it has {counted(len(lines), 'line')} for {counted(count, 'pair')}; give one line for each pair"
+        )
     return [lines[row] for row in kept]
 
 

@@ -131,4 +131,4 @@ def test_rare_characters_are_mended_on_request(command, tmp_path):
     for name, options in (("陈王禹", []), ("陈瑀", ["--mend"])):
         result = command("corpus", book, "-o", tmp_path / name, *options)
         assert pairs_of(tmp_path / name)[-1][1] == f"任命{name}为太守，领兵三千人。"
-    assert "mended pairs: 1" in result.err and "In 1 translations" in (tmp_path / "陈瑀/README.md").read_text("utf-8")
+    assert "mended pairs: 1" in result.err and "In 1 translation," in (tmp_path / "陈瑀/README.md").read_text("utf-8")

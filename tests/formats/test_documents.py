@@ -235,10 +235,11 @@ def nested_list(depth):
         (nested_list(49), "甲\n" * 49 + "王至。\n"),
         ("三千[^1]人![彧](a.png)。\n\n[^1]: 一作五千\n", "三千人彧。\n"),
         ("三千[1]人，[王][k]至。\n\n[1]: 一作五千\n[k]: 王.md\n", "三千[1]人，王至。\n"),
+        ("--- \r\nsub-title: 史记 \r\n--- \r\n王至。", "王至。\n"),
         (nested_list(60), None),
         ("| 甲 |\n|---|\n| 乙 | 丙 |\n", None),
     ],
-    ids=["deep", "deepest", "footnote", "numbered note", "too deep", "a cell too many"],
+    ids=["deep", "deepest", "footnote", "numbered note", "front matter", "too deep", "a cell too many"],
 )
 def test_markdown_is_read_whole_or_refused(tmp_path, markdown, text):
     (tmp_path / "a.md").write_text(markdown, encoding="utf-8")

@@ -54,3 +54,12 @@ def test_a_wrong_download_leaves_no_corpus(command, served, cause):
 def test_the_terms_are_listed_without_a_download(command):
     assert command("fetch").out.count("MIT licence") == 2
     assert command("fetch", "other").failed_with("poetry-source")
+
+
+@pytest.mark.parametrize(("options", "name"), [([], "陈瑀"), (["--no-mend"], "陈王禹")])
+def test_the_corpus_that_lost_rare_characters_is_mended(command, options, name):
+    sides = {"source": ANCIENT + "以陈瑀为太守，领兵三千。", "target": MODERN + "任命陈王禹为太守，领兵三千人。"}
+    with serving_bytes(archive({f"{CHAPTER}/{side}.txt": text for side, text in sides.items()})) as address:
+        assert "from 1 document\n" in command("fetch", "classical-modern", "--url", address, *options).err
+    data = ParallelData([Path("classical-modern")])
+    assert [pair.target for split in data.splits() for pair in data.read(split)][-1].startswith(f"任命{name}为")

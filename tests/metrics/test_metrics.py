@@ -74,7 +74,7 @@ def test_the_command_compares_systems_by_book(command, tmp_path):
 def test_the_command_refuses_a_file_of_another_length(command, tmp_path):
     (tmp_path / "out.txt").write_text("one\n")
     result = command("evaluate", write_pairs(tmp_path / "test.jsonl", PAIRS), "--hypotheses", tmp_path / "out.txt")
-    assert result.failed_with("out.txt", "1 lines for 8 pairs")
+    assert result.failed_with("out.txt", "1 line for 8 pairs")
 
 
 def test_a_model_names_the_fields_of_its_own_languages(command, finnish_model, tmp_path):

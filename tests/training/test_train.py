@@ -229,3 +229,29 @@ def test_dev_loss_is_logged_for_each_genre_and_direction(command, toy_data, tmp_
     names = [name for name in last if name.startswith("eval_") and name.endswith("_loss")]
     assert names == ["eval_zh_tales_loss", "eval_zh_verse_loss", "eval_lzh_tales_loss"]
     assert all(last[name] < first[name] for name in names)
+
+
+def test_the_first_step_after_a_cool_down_learns(command, toy_data, tmp_path):
+    arguments = ["train", toy_data, "-o", tmp_path, "--checkpoint-minutes", 1e-9, *tiny_options()]
+    command(*arguments, "--max-steps", 3)
+    command(*arguments, "--max-steps", 5, "--resume")
+    rates = [entry["learning_rate"] for entry in log_of(tmp_path, "learning_rate")]
+    assert rates == pytest.approx([0.001, 0.002, 0.003, 0.003, 0.003])
+
+
+def test_fine_tuning_keeps_the_limits_for_terseness(command, toy_data, tmp_path):
+    limits = {"terse_below": 1.5, "terse_by_genre": {"verse": 1.7}}
+    command("train", toy_data, "-o", tmp_path / "base", "--max-steps", 1, *tiny_options(**limits))
+    for name, start in (("a", "base"), ("b", "base/checkpoint-1")):
+        command("train", toy_data, "-o", tmp_path / name, "--from", tmp_path / start, "--max-steps", 1)
+        assert limits.items() <= json.loads((tmp_path / name / "run.json").read_bytes()).items()
+    resumed = command("train", toy_data, "-o", tmp_path / "a", "--resume", "--max-steps", 2)
+    assert resumed.failed_with("different --from")
+
+
+def test_batches_and_warm_up_fit_200_pairs(command, toy_model, tmp_path):
+    arguments = ["train", write_pairs(tmp_path / "a.jsonl", toy_pairs(200)), "-o", tmp_path / "a", "--from", toy_model]
+    assert command(*arguments).status == 0
+    record = json.loads((tmp_path / "a/training_history.json").read_bytes())[-1]
+    assert record["steps"] >= 30 and record["recipe"]["warmup_steps"] <= record["steps"] / 10
+    assert command(*arguments, "--resume", "--max-steps", record["steps"] + 1).status == 0
