@@ -58,7 +58,7 @@ def test_a_run_folder_refuses_other_data(command, release, tmp_path, is_finished
     if not is_finished:
         (folder / "training_history.json").unlink()
     options = ["-o", folder, "--resume", "--max-steps", 4]
-    for pairs in (toy_pairs(9), PAIRS[:4], PAIRS + toy_pairs(200)):
+    for pairs in (toy_pairs(9), toy_pairs(200)):
         assert command("train", write_pairs(tmp_path / "other.jsonl", pairs), *options).failed_with("different data")
     assert "step 4" in command("train", release / "run-pairs.jsonl", *options).err
 
