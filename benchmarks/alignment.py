@@ -13,7 +13,6 @@ from hf_ancient.alignment.aligner import align_quietly
 from hf_ancient.alignment.beads import Bead
 from hf_ancient.alignment.diagnosis import CONFIDENT, diagnose
 from hf_ancient.alignment.interleaved import align_interleaved
-from hf_ancient.backends.choosing import shipped_punctuator
 from hf_ancient.corpus.filters import wording
 from hf_ancient.text.punctuation import strip_marks
 
@@ -127,10 +126,10 @@ def raw_text_table(clean: list[Document]) -> None:
         "Wrapped at 30 characters": sides(lambda old, new: (textwrap.fill(old, 30), textwrap.fill(new, 30))),
         "The translation twice, unlabelled": sides(lambda old, new: (old, f"{new}\n{new}")),
         "No punctuation on the ancient side": sides(lambda old, new: (strip_marks(old), new)),
-        "The same, cut with the shipped model": lambda pairs: align_quietly(
+        "The same, with --no-model": lambda pairs: align_quietly(
             strip_marks("".join(old for old, _ in pairs)),
             "".join(new for _, new in pairs),
-            breaks=shipped_punctuator().sentence_end_odds,
+            use_model=False,
         ),
         "Interleaved, with an untranslated paragraph for every ten": interleave,
     }

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from hf_ancient.backends.base import Backend, Hypothesis, Job, Segment
+from hf_ancient.backends.base import Backend, Job, Segment
 from hf_ancient.dates.sexagenary import has_converted_days
+from hf_ancient.engine.running import Hypothesis
 from hf_ancient.text.bleu import bleu_score
 from hf_ancient.text.script import fold
 from hf_ancient.translation.api import load_translator, translate_with

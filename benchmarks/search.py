@@ -25,7 +25,7 @@ def main() -> None:
         *(pair if arguments.to == "zh" else pair[::-1] for pair in pairs[:: arguments.every]), strict=True
     )
     translator, rows = load_translator(arguments.model), []
-    tuned = translator.backend.model.generation_config.by_direction[arguments.to]  # type: ignore[attr-defined]
+    tuned = translator.backend.engine.card.generation["by_direction"][arguments.to]  # type: ignore[attr-defined]
     for length, copying in product(arguments.length, arguments.copying):
         tuned.update(length_penalty=length, encoder_repetition_penalty=copying)
         bleu = bleu_score(translate_with(translator, sources, Options(arguments.to, dates="keep")), references)

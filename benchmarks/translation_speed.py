@@ -11,21 +11,20 @@ from typing import Any
 
 import ctranslate2
 import numpy as np
-import torch
 
-from hf_ancient.backends.beam_search import Search, beam_search
-from hf_ancient.backends.decoding import length_batches
 from hf_ancient.backends.loading import load_checkpoint
+from hf_ancient.engine.card import SHIPPED_MODEL
+from hf_ancient.engine.network import padded_batches
+from hf_ancient.engine.running import open_engine
+from hf_ancient.engine.search import beam_search
 from hf_ancient.text.sentences import split_sentences
 from hf_ancient.translation.api import load_translator, translate_with
 from hf_ancient.translation.options import Options
 
 from .common import argument_parser, passages, print_table, run_command, sentence_pairs
 
-THREADS = 2
 
-
-def same_shape(config: Any, folder: str) -> Any:
+def same_shape(config: Any, folder: str) -> None:
     """A plain Transformer with random weights: CTranslate2 has no pointer, and speed needs no training."""
     size, rng = config.hidden_size, np.random.default_rng(0)
 
@@ -55,48 +54,37 @@ def same_shape(config: Any, folder: str) -> Any:
     spec.validate()
     spec.optimize()
     spec.save(folder)
-    return ctranslate2.Translator(folder, compute_type="float32", intra_threads=THREADS)
 
 
 def seconds(job: Callable[[], Any]) -> float:
-    start = time.monotonic()
+    start = time.process_time()
     job()
-    return time.monotonic() - start
+    return time.process_time() - start
 
 
 def against_ctranslate2(data: Path, folder: str) -> None:
-    """Both get the same batches in turn, and must write the references' mean length."""
-    torch.set_num_threads(THREADS)
-    model, tokenizer = load_checkpoint(None)
-    peer = same_shape(model.config, folder)
+    """On one thread. Each gets the same batches in turn, and must write the references' mean length."""
+    same_shape(load_checkpoint(None)[0].config, folder)
+    engine = open_engine(SHIPPED_MODEL)
+    assert engine
+    peers = [ctranslate2.Translator(folder, compute_type=kind, intra_threads=1) for kind in ("int8", "float32")]
     pairs = sentence_pairs(data, "dev")[:1000]
-    sources = tokenizer([pair.source for pair in pairs])["input_ids"]
-    rows = []
-    for beams in (1, model.generation_config.num_beams):
-        ours = stock = theirs = 0.0
-        for batch in length_batches(list(map(len, sources)), beams):
+    sources, rows = [engine.encode(pair.source) for pair in pairs], []
+    for beams in (1, 3):
+        spent = np.zeros(3)
+        for batch, ids in padded_batches(sources, engine.network, beams):
             length = round(sum(len(pairs[index].target) + 1 for index in batch) / len(batch))
-            inputs = tokenizer.pad({"input_ids": [sources[index] for index in batch]}, return_tensors="pt")
-            settings = model.direction_options("zh") | {
-                "num_beams": beams,
-                "min_length": length + 1,
-                "max_length": length + 1,
-            }
-            ours += seconds(partial(beam_search, model, inputs["input_ids"], Search(**settings)))
-            with torch.inference_mode():
-                stock += seconds(partial(model.generate, **inputs, **settings))
+            search = engine.card.search({"num_beams": beams, "min_length": length + 1})
+            assert search
             tokens = [list(map(str, sources[index])) for index in batch]
-            theirs += seconds(
-                partial(
-                    peer.translate_batch,
-                    tokens,
-                    beam_size=beams,
-                    min_decoding_length=length,
-                    max_decoding_length=length,
-                )
-            )
-        rows.append([beams, *(round(len(pairs) / spent) for spent in (ours, theirs, stock)), theirs / ours])
-    print_table(["Beams", "Our search, sentences a second", "CTranslate2", "Stock `generate()`", "Ratio"], rows)
+            lengths = {"min_decoding_length": length, "max_decoding_length": length}
+            jobs = [partial(peer.translate_batch, tokens, beam_size=beams, **lengths) for peer in peers]
+            ours = partial(beam_search, engine.network, ids, search, np.full(len(ids), length))
+            spent += list(map(seconds, [ours, *jobs]))
+        rows.append([beams, *(round(len(pairs) / each) for each in spent), spent[1:].min() / spent[0]])
+    features = np._core._multiarray_umath.__cpu_features__  # type: ignore[attr-defined]
+    print("Instructions:", *(name for name in ("AVX2", "AVX512F", "AVX512VNNI", "ASIMDDP") if features.get(name)))
+    print_table(["Beams", "Our search, sentences a CPU second", "CTranslate2, int8", "float32", "Ratio"], rows)
 
 
 def cost_of_checks(data: Path) -> None:

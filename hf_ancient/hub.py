@@ -67,7 +67,8 @@ def push_to_hub(
 def _stage_model(folder: str, staging: Path, base: str | None, api: HfApi) -> None:
     from transformers.dynamic_module_utils import custom_object_save
 
-    from .backends.loading import load_checkpoint, locate
+    from .backends.loading import load_checkpoint
+    from .engine.card import locate
 
     place = locate(folder)
     if not isinstance(place, Path):
@@ -89,7 +90,7 @@ def _stage_model(folder: str, staging: Path, base: str | None, api: HfApi) -> No
 
 def _name_base(folder: str, staging: Path, base: str | None, api: HfApi) -> None:
     """An adapter must name a base that other people can load."""
-    from .backends.loading import SHIPPED_MODEL, locate
+    from .engine.card import SHIPPED_MODEL, locate
 
     config = read_json(staging / ADAPTER_CONFIG, dict, "copy the adapter again")
     recorded = str(config.get(_BASE))

@@ -16,7 +16,7 @@ from threading import Thread
 
 import psutil
 
-from hf_ancient.backends.base import Hypothesis
+from hf_ancient.engine.running import Hypothesis
 
 ROOT = Path(__file__).parents[1]
 PAIRS = [

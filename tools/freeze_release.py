@@ -25,8 +25,8 @@ FUNCTIONS = [name for name in hf_ancient.__all__ if name.islower()]
 CLASSES = (
     "corpus:AlignedCorpus",
     "alignment.beads:Bead",
-    "translation.records:TranslatedSentence",
-    "text.dates:Date",
+    "translation.results:TranslatedSentence",
+    "dates.tracking:Date",
     "checking.documents:CheckedBead",
     "checking.findings:Finding",
     "library.entries:Entry",

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import torch
 
-from hf_ancient.backends.loading import SHIPPED_MODEL, load_checkpoint
+from hf_ancient.backends.exporting import write_graphs
+from hf_ancient.backends.loading import load_checkpoint
+from hf_ancient.engine.card import SHIPPED_MODEL
 from hf_ancient.formats.stored import read_json, write_json
 from hf_ancient.training.run_folder import HISTORY_NAME
 
@@ -50,6 +52,7 @@ def ship(source: Path, destination: Path = SHIPPED_MODEL, earlier: Path | None =
     del model.config.auto_map
     model.config.dtype = "float32"
     model.config.dropout = 0.0  # Fine-tuning would inherit a run's, which is slow on a CPU.
+    write_graphs(model, destination)
     model.config.to_json_file(destination / "config.json")
 
 

@@ -17,7 +17,7 @@ from .layout import Layout, lay_out_sentences, lay_out_text
 from .lcs import align_lcs
 from .search import align_block
 from .side import BREAK, build_side, comparison_codes
-from .unpunctuated import Breaks, chop, cut_long_runs
+from .unpunctuated import chop, cut_long_runs
 
 METHODS = ("default", "lcs")
 MAX_CHARACTERS = 20_000_000
@@ -40,12 +40,12 @@ def align(ancient: Text, modern: Text, method: str = "default") -> list[Bead]:
     return beads
 
 
-def align_quietly(ancient: Text, modern: Text, method: str = "default", breaks: Breaks | None = None) -> list[Bead]:
+def align_quietly(ancient: Text, modern: Text, method: str = "default", use_model: bool = True) -> list[Bead]:
     check_method(method)
     check_size("ancient", ancient)
     check_size("modern", modern)
     (old, old_layout), (new, new_layout) = _lay_out(ancient, method), _lay_out(modern, method)
-    return in_raw_texts(align_layouts(old_layout, new_layout, method, breaks), old, new)
+    return in_raw_texts(align_layouts(old_layout, new_layout, method, use_model), old, new)
 
 
 def in_raw_texts(beads: list[Bead], ancient: PlainText, modern: PlainText) -> list[Bead]:
@@ -61,11 +61,11 @@ def in_raw_texts(beads: list[Bead], ancient: PlainText, modern: PlainText) -> li
     return beads
 
 
-def align_layouts(old: Layout, new: Layout, method: str, breaks: Breaks | None = None) -> list[Bead]:
+def align_layouts(old: Layout, new: Layout, method: str, use_model: bool = True) -> list[Bead]:
     for name, layout in (("ancient", old), ("modern", new)):
         _check_limit(name, len(layout.bounds) - 1, MAX_SENTENCES, "sentences")
     if method == "default":
-        old, new = cut_long_runs(old, new, breaks)
+        old, new = cut_long_runs(old, new, use_model)
         return _beads(old, new, *_search_past_quotations(old, new))
     old, new = chop(old, MAX_SENTENCE_CHARACTERS), chop(new, MAX_SENTENCE_CHARACTERS)
     pairs = align_lcs(*([sentence.strip() for sentence in side.sentences()] for side in (old, new)))

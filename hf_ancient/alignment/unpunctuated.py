@@ -1,7 +1,6 @@
 """Cutting an unpunctuated side where the other side's sentences end."""
 
 import re
-from collections.abc import Callable
 from itertools import pairwise
 from math import log
 from operator import add
@@ -27,11 +26,8 @@ _REACH = 8
 # In nats, against the model's odds. Tuned on half of the development alignments.
 _SHARED, _BIGRAM, _RENDERED, _SAME_START, _UNEVEN = 4.0, 1.0, 2.0, 2.0, 5.0
 
-# For a text of bare characters: the log odds that a sentence ends at each offset, from 0 to its length.
-Breaks = Callable[[str], np.ndarray]
 
-
-def cut_long_runs(ancient: Layout, modern: Layout, breaks: Breaks | None = None) -> tuple[Layout, Layout]:
+def cut_long_runs(ancient: Layout, modern: Layout, use_model: bool) -> tuple[Layout, Layout]:
     if _bare_length(modern) > _bare_length(ancient) * 3:
         ancient = chop(ancient, _LONGEST_SENTENCE)
         modern = _project(modern, ancient)
@@ -39,7 +35,7 @@ def cut_long_runs(ancient: Layout, modern: Layout, breaks: Breaks | None = None)
         modern = chop(modern, _LONGEST_SENTENCE)
         # The model reads the whole text, which a few long lists in it don't repay.
         is_bare = _bare_length(ancient) > 0.3 * len(ancient.text)
-        ancient = _project(ancient, modern, breaks if is_bare else None)
+        ancient = _project(ancient, modern, use_model and is_bare)
     return chop(ancient, _LONGEST_SENTENCE), chop(modern, _LONGEST_SENTENCE)
 
 
@@ -71,7 +67,7 @@ def _bare_length(layout: Layout) -> int:
     return sum(end - start for start, end in _bare_runs(layout))
 
 
-def _project(bare: Layout, guide: Layout, breaks: Breaks | None = None) -> Layout:
+def _project(bare: Layout, guide: Layout, use_model: bool = False) -> Layout:
     codes = comparison_codes(bare.text)
     positions = np.flatnonzero(codes > BREAK)
     offsets = np.append(np.arange(0, len(positions), _STRETCH), len(positions))
@@ -79,7 +75,11 @@ def _project(bare: Layout, guide: Layout, breaks: Breaks | None = None) -> Layou
     stretches = Side(codes[positions], offsets, unused, unused, unused, unused)
     sentences, _ = build_side(guide.sentences(), guide.asides)
 
-    odds = breaks("".join(bare.text[at] for at in positions.tolist())) if breaks and len(positions) else None
+    odds = None
+    if use_model and len(positions):
+        from ..engine.punctuator import shipped_punctuator  # Most texts don't need it.
+
+        odds = shipped_punctuator().sentence_end_odds("".join(bare.text[at] for at in positions.tolist()))
 
     cuts = []
     for (top, left), (bottom, right) in pairwise(cut_into_blocks(stretches, sentences, 100)):

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import torch
 
+from ..engine.preprocessing import Preprocessing
 from .base import Backend
 from .own import OwnBackend
-from .preprocessing import Preprocessing
 
 MAX_CHARACTERS = 200
 
@@ -25,10 +25,10 @@ def attention(backend: Backend, source: str, translation: str, to: str | None) -
     """The model's attention over the start of a sentence. None for a model without any."""
     if not isinstance(backend, OwnBackend):
         return None
-    model, tokenizer = backend.model, backend.tokenizer
+    model, tokenizer = backend.checkpoint()
     start = model.config.start_token_id(to)
     is_cut = len(source) > MAX_CHARACTERS or len(translation) > 2 * MAX_CHARACTERS
-    source = Preprocessing(model.config, start).apply(source[:MAX_CHARACTERS])
+    source = Preprocessing(backend.engine.card, start).apply(source[:MAX_CHARACTERS])
     source_ids, output_ids = tokenizer([source, translation[: 2 * MAX_CHARACTERS]])["input_ids"]
     found = model(
         torch.tensor([source_ids], device=model.device),

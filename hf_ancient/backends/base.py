@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from ..dates.tracking import Date
+from ..engine.punctuator import Punctuator
+from ..engine.running import Hypothesis
 
 
 class Segment(NamedTuple):
@@ -21,22 +23,6 @@ class Segment(NamedTuple):
     dates: tuple[Date, ...] = ()
 
 
-class Hypothesis(NamedTuple):
-    """
-    Attributes:
-        confidence: The geometric mean of the tokens' probabilities, if the backend knows it.
-        failure: The flag that says why there is no text.
-        others: The backend's next best candidates.
-        surprises: Minus the log-probability of each token, if the search kept them.
-    """
-
-    text: str
-    confidence: float | None = None
-    failure: str | None = None
-    others: tuple["Hypothesis", ...] = ()
-    surprises: tuple[float, ...] = ()
-
-
 @dataclass
 class Job:
     """
@@ -50,8 +36,8 @@ class Job:
     target: str | None
     beams: int | None = None
     scored: bool = False
-    on_progress: Callable[[int], Any] = lambda count: None
-    when_done: list[Callable[[], Any]] = field(default_factory=list)
+    on_progress: Callable[[int], object] = lambda count: None
+    when_done: list[Callable[[], object]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -72,7 +58,7 @@ class Traits:
     reads_terms: bool = False
     piece_scale: int = 1
     chunk_lines: int = 5000
-    punctuator: Callable[[], Any] | None = None
+    punctuator: Callable[[], Punctuator] | None = None
 
 
 class Backend(Protocol):

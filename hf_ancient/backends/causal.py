@@ -5,8 +5,9 @@ from typing import Any
 
 import torch
 
+from ..engine.running import Hypothesis
 from ..text.languages import ENGLISH
-from .base import Hypothesis, Job, Segment, Traits
+from .base import Job, Segment, Traits
 from .decoding import length_batches
 from .prompts import write_prompt, writes_chinese
 from .replies import read_reply

@@ -16,33 +16,24 @@ from transformers import (
     AutoTokenizer,
     GenerationConfig,
     PreTrainedModel,
+    PreTrainedTokenizerFast,
 )
 from transformers.utils import cached_file
 from transformers.utils.logging import set_tqdm_hook
 
 from .. import models  # noqa: F401 (registers the Auto classes)
+from ..engine.card import locate
 from ..errors import InputError
 from ..extras import import_extra
+from ..formats.folders import ADAPTER_CONFIG
 from ..formats.stored import opening, read_json
 from .hardware import fast_dtype
 
-SHIPPED_MODEL = Path(__file__).parents[1] / "translation" / "shipped"
+# A model and its tokenizer.
+Checkpoint = tuple[PreTrainedModel, PreTrainedTokenizerFast]
 _CPU = torch.device("cpu")
-_ADAPTER_CONFIG = "adapter_config.json"
 # What peft adds to the name of a weight.
 _WRAPPING = re.compile(r"^base_model\.model\.|\.(?:base_layer|modules_to_save|original_module|token_adapter)")
-
-
-def locate(name: str | Path | None) -> Path | str:
-    """A folder, or else a name on the Hub. None and "default" mean the model inside the package."""
-    if name is None or (name == "default" and not Path(name).exists()):
-        return SHIPPED_MODEL
-    path = Path(name)
-    if path.exists() or isinstance(name, Path) or len(path.parts) > 2 or name.startswith((".", "/", "~")):
-        if not any((path / file).is_file() for file in ("config.json", _ADAPTER_CONFIG)):
-            raise InputError(f"{name}: no model is here (no config.json); give the folder that `train` wrote")
-        return path
-    return name
 
 
 def _check_files(folder: Path) -> None:
@@ -85,7 +76,7 @@ def _load(place: Path | str, device: torch.device, config_changes: dict[str, Any
     return model
 
 
-def _load_adapted(place: Path | str, adapter_config: str, device: torch.device) -> tuple[Any, Any]:
+def _load_adapted(place: Path | str, adapter_config: str, device: torch.device) -> Checkpoint:
     """The base model with the adapter merged into it, and their tokenizer."""
     peft = import_extra("peft", "lora")
     base = locate(read_json(Path(adapter_config), dict, "copy the adapter again")["base_model_name_or_path"])
@@ -123,13 +114,13 @@ def _find(place: Path | str, name: str) -> str | None:
         return None
 
 
-def load_checkpoint(name: str | Path | None, device: torch.device = _CPU, **config_changes: Any) -> tuple[Any, Any]:
+def load_checkpoint(name: str | Path | None, device: torch.device = _CPU, **config_changes: Any) -> Checkpoint:
     """Return the model and its tokenizer. No pickle is opened and no remote code runs."""
     place = locate(name)
     if isinstance(place, Path):
         _check_files(place)
     try:
-        if adapter_config := _find(place, _ADAPTER_CONFIG):
+        if adapter_config := _find(place, ADAPTER_CONFIG):
             return _load_adapted(place, adapter_config, device)
         return _load(place, device, config_changes).to(device), _tokenizer(place)
     except InputError:

@@ -2,8 +2,8 @@
 
 import re
 
+from ..engine.running import Hypothesis
 from ..text.script import has_han
-from .base import Hypothesis
 
 _THOUGHTS = re.compile(r"\A.*</think(?:ing)?>", re.DOTALL | re.IGNORECASE)
 _UNFINISHED_THOUGHTS = re.compile(r"<think(?:ing)?>", re.IGNORECASE)

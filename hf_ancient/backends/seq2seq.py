@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 import langcodes
 
+from ..engine.running import Hypothesis
 from ..errors import InputError
 from ..text.languages import ANCIENT, MODERN, language_name
-from .base import Hypothesis, Job, Segment, Traits
+from .base import Job, Segment, Traits
 from .decoding import generate
 
 _PREFIXED = ("t5", "mt5", "umt5", "longt5")

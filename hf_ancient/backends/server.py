@@ -10,10 +10,11 @@ from multiprocessing.pool import ThreadPool
 from threading import Event
 from typing import TYPE_CHECKING
 
+from ..engine.running import Hypothesis
 from ..errors import InputError
 from ..extras import import_extra
 from ..text.languages import ENGLISH
-from .base import Hypothesis, Job, Segment, Traits
+from .base import Job, Segment, Traits
 from .completions import Reply, ServerError, read_completion
 from .connection import KEY_VARIABLE, OPENAI_KEY_VARIABLE, Connection
 from .journal import Journal

@@ -11,10 +11,10 @@ from typing import Any
 
 import torch
 
+from ..engine.running import Hypothesis
 from ..text.languages import MODERN
 from ..text.modern_words import is_surname_at, word_starts
 from ..text.surnames import COMMON, COMPOUND
-from .base import Hypothesis
 from .decoding import length_batches
 
 _SURNAME = re.compile("|".join([*COMPOUND, f"[{COMMON}]"]))

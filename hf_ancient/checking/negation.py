@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from .comparing import Comparison
 from .findings import Finding
@@ -24,6 +23,17 @@ _USUALLY_KEPT, _USUALLY_GIVEN = 0.72, 0.965
 def context_keys(text: str, offset: int) -> list[str]:
     """From the least particular to the most."""
     return [text[offset], f"<{text[max(0, offset - 1) : offset + 1]}", text[offset : offset + 2]]
+
+
+def _cheapest_pairs(costs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Rows and columns, each used once. Mostly no two want the same partner, and scipy is slow to import."""
+    rows = np.flatnonzero((costs < 0).any(1))
+    columns = costs[rows].argmin(1) if len(rows) else rows
+    if len(set(columns.tolist())) == len(columns):
+        return rows, columns
+    from scipy.optimize import linear_sum_assignment
+
+    return linear_sum_assignment(costs)
 
 
 def negatives(pair: Comparison) -> Iterator[tuple[int, int, bool]]:
@@ -49,7 +59,7 @@ def negatives(pair: Comparison) -> Iterator[tuple[int, int, bool]]:
             if weak < 2 and not (weak and word in other):
                 distance = abs(pair.in_modern(offset) - place) + 6 * weak
                 costs[row, column] = min(0, distance - _FURTHEST - len(pair.modern) / 8)
-    rows, columns = linear_sum_assignment(costs)
+    rows, columns = _cheapest_pairs(costs)
     real = costs[rows, columns] < 0
     for side, matched in enumerate((rows[real], columns[real])):
         yield from ((side, offset, index in matched) for index, offset in enumerate(strong[side]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from ..dates.tracking import Date
 from ..text.script import fold
@@ -16,6 +17,12 @@ from .numbers import check_days, check_numbers
 MAX_CHARACTERS = 1500
 
 
+# `translate` checks a candidate, and then the sentence, which is mostly the same text.
+@lru_cache(maxsize=8)
+def _clause_findings(ancient: str, modern: str) -> list[Finding]:
+    return list(check_clauses(Comparison(ancient, modern)))
+
+
 def check_sentence(
     ancient: str,
     modern: str,
@@ -28,7 +35,7 @@ def check_sentence(
         return []
     pair = Comparison(ancient, modern)
     findings = [
-        *check_clauses(pair),
+        *_clause_findings(ancient, modern),
         *check_names(pair, list(map(fold, terms))),
         *check_numbers(pair),
         *check_days(pair, days),

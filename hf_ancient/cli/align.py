@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> None:
             beads = align_interleaved(texts[0], arguments.method)
         else:
             ancient, modern = map(_LINE_WITH_ITS_END.findall, texts) if arguments.presplit else texts
-            beads = align_quietly(ancient, modern, arguments.method, options.breaks(arguments))
+            beads = align_quietly(ancient, modern, arguments.method, not arguments.no_model)
     except InputError as error:
         raise InputError(f"{', '.join(map(str, paths))}: {error}") from error
     warn_of_fault(beads)

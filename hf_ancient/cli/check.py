@@ -31,7 +31,7 @@ def run(arguments: argparse.Namespace) -> None:
     style = output_format(arguments, _FORMATS)
     ancient, modern = options.read_documents(paths, arguments)
     try:
-        records = check_alignment(align_quietly(ancient, modern, breaks=options.breaks(arguments)))
+        records = check_alignment(align_quietly(ancient, modern, use_model=not arguments.no_model))
     except InputError as error:
         raise InputError(f"{', '.join(map(str, paths))}: {error}") from error
     with open_output(output) as file:

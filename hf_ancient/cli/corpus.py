@@ -74,8 +74,8 @@ def run(arguments: argparse.Namespace) -> None:
     from ..corpus.export import write_corpus
 
     names = (*BUILD_OPTIONS, "terms", "source", "target", "encoding", "columns", "interleaved", "leave_out")
-    settings = {name: getattr(arguments, name) for name in names} | {"_breaks": options.breaks(arguments)}
-    settings["mend"] = bool(arguments.mend)
+    settings = {name: getattr(arguments, name) for name in names}
+    settings |= {"_use_model": not arguments.no_model, "mend": bool(arguments.mend)}
     report(write_corpus(arguments.inputs, arguments.output, **settings), arguments.output)
 
 

@@ -60,17 +60,6 @@ def add_no_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-model", action="store_true", help="cut an unpunctuated original faster, and less well")
 
 
-def _model_breaks(text: str) -> Any:
-    from ..backends.choosing import shipped_punctuator
-
-    return shipped_punctuator().sentence_end_odds(text)
-
-
-def breaks(arguments: argparse.Namespace) -> Any:
-    """For the aligner. The model loads only when a text turns out to need it."""
-    return None if arguments.no_model else _model_breaks
-
-
 def read_documents(paths: Sequence[Path], arguments: argparse.Namespace) -> list[str]:
     """By the options of `add_encoding` and `add_leave_out`."""
     from ..alignment.aligner import MAX_CHARACTERS

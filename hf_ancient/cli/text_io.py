@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from ..alignment.aligner import MAX_CHARACTERS
 from ..errors import InputError
 from ..formats.documents import BINARY_SUFFIXES, MARKUP_SUFFIXES, read_document
 from ..formats.fetched import locate_data
@@ -59,6 +58,8 @@ def input_lines(arguments: argparse.Namespace, keeps_markup: bool = True) -> Ite
 
     encoding, suffix = two_encodings(arguments.encoding)[0], format_suffix(path)
     if suffix in BINARY_SUFFIXES or (suffix in MARKUP_SUFFIXES and not keeps_markup):
+        from ..alignment.aligner import MAX_CHARACTERS
+
         return io.StringIO(read_document(path, encoding, MAX_CHARACTERS))
 
     def read() -> Iterator[str]:

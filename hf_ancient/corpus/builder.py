@@ -14,7 +14,6 @@ from typing import Any
 import datasets
 
 from ..alignment.aligner import MAX_CHARACTERS, check_method
-from ..alignment.unpunctuated import Breaks
 from ..errors import InputError
 from ..formats.files import two_encodings
 from ..formats.leaving_out import LeftOut
@@ -74,7 +73,7 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         interleaved: bool = False,
         leave_out: str | Sequence[str] = (),
         dedupe: bool = False,
-        _breaks: Breaks | None = None,
+        _use_model: bool = True,
     ) -> None:
         check_method(method)
         self._sources, self._skipped = find_sources(_paths(data_files), interleaved)
@@ -84,7 +83,7 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         if taken := [name for name in columns if field_key(name) in (*FEATURES, "reviewed")]:
             raise InputError(f"a corpus has a column {taken[0]!r} of its own; leave it out of --columns")
         self._reader = PassageReader(fields, encoding, MAX_CHARACTERS, columns, LeftOut.parse(leave_out))
-        self._settings, self._dedupe = Settings(method, min_confidence, exclusions, mend, columns, _breaks), dedupe
+        self._settings, self._dedupe = Settings(method, min_confidence, exclusions, mend, columns, _use_model), dedupe
         self._tally = Tally()
         self._pool: Executor | None = None
         self._jobs: dict[str, Future[None]] = {}
@@ -94,12 +93,11 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
     def _fingerprint(self) -> str:
         """`datasets` would notice neither a changed aligner nor, given plain paths, changed files."""
         chosen = vars(self._settings) | {"exclusions": sorted(self._settings.exclusions.wordings)}
-        settings = [chosen | {"breaks": bool(self._settings.breaks)}, repr(self._reader), self._dedupe]
+        settings = [chosen, repr(self._reader), self._dedupe]
         digest = hashlib.sha256(json.dumps([settings, [source[1:] for source in self._sources]]).encode())
         package = Path(__file__).parents[1]
-        code = [
-            file for name in ("text", "alignment", "formats", "corpus") for file in sorted((package / name).glob("*.*"))
-        ]
+        # All of the code, so that no list of folders can go out of date.
+        code = [*sorted(package.rglob("*.py")), *sorted(package.glob("text/*.*"))]
         for path in [*code, *(file for source in self._sources for file in source.files)]:
             # A file that can't be opened is reported when it is read.
             with suppress(OSError), path.open("rb") as file:

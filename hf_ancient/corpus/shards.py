@@ -13,7 +13,6 @@ from ..alignment.aligner import align_quietly, check_size
 from ..alignment.beads import Bead
 from ..alignment.diagnosis import IDENTICAL, SWAPPED, diagnose
 from ..alignment.interleaved import align_interleaved
-from ..alignment.unpunctuated import Breaks
 from ..errors import InputError
 from ..formats.outputs import open_output
 from ..formats.pair import Pair
@@ -91,7 +90,7 @@ class Settings:
     exclusions: Exclusions
     mend: bool
     columns: Sequence[str] = ()
-    breaks: Breaks | None = None
+    use_model: bool = True
 
 
 def _rows_and_cause(passage: Passage, settings: Settings) -> tuple[Iterator[Pair], str]:
@@ -103,7 +102,7 @@ def _rows_and_cause(passage: Passage, settings: Settings) -> tuple[Iterator[Pair
     if passage.is_interleaved:
         beads = align_interleaved(whole.source, settings.method)
     else:
-        beads = align_quietly(whole.source, whole.target, settings.method, settings.breaks)
+        beads = align_quietly(whole.source, whole.target, settings.method, settings.use_model)
     rows = (whole._replace(source=bead.ancient, target=bead.modern, confidence=bead.confidence) for bead in beads)
     return rows, fault.cause if (fault := diagnose(beads)) else ""
 

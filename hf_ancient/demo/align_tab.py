@@ -13,7 +13,6 @@ from ..alignment.aligner import align_quietly
 from ..alignment.beads import Bead
 from ..alignment.diagnosis import diagnose
 from ..alignment.review import Review
-from ..alignment.unpunctuated import Breaks
 from ..errors import InputError
 from ..formats.alignments import read_beads
 from ..formats.documents import read_document
@@ -170,12 +169,12 @@ def _export(suffix: str, request: gr.Request) -> dict[str, Any]:
     return gr.update(value=str(path), visible=True, label=words)
 
 
-def add_align_tab(app: gr.Blocks, breaks: Breaks | None) -> None:
+def add_align_tab(app: gr.Blocks) -> None:
     def align(ancient: str, modern: str, doubtful_first: bool, request: gr.Request) -> Shown:
         texts = checked_text(ancient, MAX_ALIGNED), checked_text(modern, MAX_ALIGNED)
 
         def aligned() -> list[Bead]:
-            beads = align_quietly(*texts, breaks=breaks)
+            beads = align_quietly(*texts)
             if (fault := diagnose(beads)) and fault.cause in _CAUSES:
                 remark(f"{_CAUSES[fault.cause]}。", fault.warning)
             return beads

@@ -4,7 +4,6 @@ from typing import Any
 
 import gradio as gr
 
-from ..backends.choosing import shipped_punctuator
 from ..library.memory import Memory
 from ..translation import reading_page
 from ..translation.glossary import Glossary
@@ -27,7 +26,7 @@ def launch(
         gr.Markdown(labels.label("heading") if translator.is_chinese else "## hf_ancient")
         with gr.Tabs() as tabs:
             translating = TranslateTab(app, translator, memory, glossary)
-            add_align_tab(app, lambda text: shipped_punctuator().sentence_end_odds(text))
+            add_align_tab(app)
             if translator.can_punctuate:
                 translating.add_punctuate_tab(tabs)
     # System fonts: the stock themes fetch theirs from the web.

@@ -5,7 +5,9 @@ from pathlib import Path
 
 ADAPTER_CONFIG = "adapter_config.json"
 _SHARD = "-[0-9][0-9][0-9][0-9][0-9]-of-[0-9][0-9][0-9][0-9][0-9]"
-_FULL_MODEL = ("config.json", "model.safetensors", "model.safetensors.index.json", f"model{_SHARD}.safetensors")
+GRAPH_FILES = ("encoder.onnx", "decoder.onnx", "onnx.json")
+_WEIGHTS = ("model.safetensors", "model.safetensors.index.json", f"model{_SHARD}.safetensors")
+_FULL_MODEL = ("config.json", *_WEIGHTS, *GRAPH_FILES)
 _ADAPTER = (ADAPTER_CONFIG, "adapter_model.safetensors")
 _COMPANIONS = (
     "generation_config.json",

@@ -3,9 +3,13 @@
 from functools import cache
 from importlib.resources import files
 
-from pypinyin import pinyin
-
 from ..text.script import fold
+
+
+def pinyin(text: str, **options: object) -> list[list[str]]:
+    import pypinyin  # It takes a third of a second, and most commands give no reading.
+
+    return pypinyin.pinyin(text, **options)  # type: ignore[arg-type]
 
 
 @cache

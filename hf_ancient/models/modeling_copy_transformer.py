@@ -11,7 +11,7 @@ from torch.nn import functional as F
 from .configuration_copy_transformer import CopyTransformerConfig
 from .modeling_translator import DecoderCache, SourceEncoder, TranslatorModel
 from .pointer import PointerHead, Prediction
-from .position_feedback import hide_terms, trace_copies
+from .position_feedback import hide_terms, start_tracing, trace_copies
 from .transformer_layers import (
     MASKED,
     NORM_EPSILON,
@@ -19,6 +19,7 @@ from .transformer_layers import (
     EncoderLayer,
     FeedbackBias,
     KeysAndValues,
+    attend,
     rotary_angles,
 )
 
@@ -73,16 +74,18 @@ class CopyTransformerForConditionalGeneration(TranslatorModel):
 
     def decode(self, ids: Tensor, source: Any, cache: DecoderCache) -> Prediction:
         state, new = cache.per_beam, ids.shape[1]
-
-        def extend(index: int, keys: Tensor, values: Tensor) -> KeysAndValues:
-            if not past[index]:
-                return keys, values
-            return torch.cat([past[index][0], keys], 2), torch.cat([past[index][1], values], 2)
-
+        if not cache.per_source:
+            self.start_decoding(source, cache)
         names = [(f"keys{index}", f"values{index}") for index in range(len(self.layers))]
         past = [[state[name] for name in pair if name in state] for pair in names]
         future = torch.full((new, cache.length + new), MASKED, device=ids.device).triu(cache.length + 1)
-        prediction, known = self.run_decoder(ids, source, cache, extend, future)
+
+        def recall(index: int, query: Tensor, keys: Tensor, values: Tensor) -> tuple[Tensor, KeysAndValues]:
+            if past[index]:
+                keys, values = torch.cat([past[index][0], keys], 2), torch.cat([past[index][1], values], 2)
+            return attend(query, keys, values, future), (keys, values)
+
+        prediction, known = self.run_decoder(ids, source, cache, recall)
         for pair, tensors in zip(names, known, strict=True):
             state.update(zip(pair, tensors, strict=True))
         return prediction
@@ -92,49 +95,44 @@ class CopyTransformerForConditionalGeneration(TranslatorModel):
         ids: Tensor,
         source: Any,
         cache: DecoderCache,
-        extend: Callable[[int, Tensor, Tensor], KeysAndValues],
-        unseen: Tensor,
+        recall: Callable[[int, Tensor, Tensor, Tensor], tuple[Tensor, KeysAndValues]],
     ) -> tuple[Prediction, list[KeysAndValues]]:
         """`ids` has a row for each source; or one token for each of its beams, which then stand side by side.
 
-        `extend` takes the number of the layer first. It and `unseen` are as for `DecoderLayer`.
+        `recall` takes the number of the layer first, and is otherwise as for `DecoderLayer`.
         """
-        shared, state, sources = cache.per_source, cache.per_beam, len(source.source_ids)
-        if not shared:
-            shared.update(self._project_source(source))
+        shared, state = cache.per_source, cache.per_beam
 
         def by_source(rows: Tensor) -> Tensor:
-            return rows.reshape(sources, -1, *rows.shape[2:])
+            return rows.reshape(source.source_ids.shape[0], -1, *rows.shape[2:])
 
         embedded = self.encoder.embed(ids)
-        earlier = state.get("embedded", torch.zeros_like(embedded[:, :1]))
+        earlier = state["embedded"]
         state["embedded"] = embedded[:, -1:]
         states = by_source(embedded + self.previous_token * torch.cat([earlier, embedded[:, :-1]], 1))
         features = None
         if self.config.position_feedback:
-            traced, mask = (
-                each.repeat_interleave(len(ids) // sources, 0) for each in (shared["traced"], source.source_mask)
-            )
-            origin, features = map(by_source, trace_copies(ids, traced, mask, state))
+            origin, features = map(by_source, trace_copies(ids, state))
             states = states + origin.to(states.dtype) @ shared["feedback"]
 
         angles, known = rotary_angles(cache.length, ids.shape[1], self.encoder.head_size, ids.device), []
         for index, layer in enumerate(self.layers):
             memory = shared[f"keys{index}"], shared[f"values{index}"]
-            states, own = layer(states, partial(extend, index), unseen, memory, source.source_mask, features, angles)
+            states, own = layer(states, partial(recall, index), memory, source.source_mask, features, angles)
             known.append(own)
         return self._predict(self.norm(states), source, shared["pointer"], features), known
 
-    def _project_source(self, source: Any) -> dict[str, Tensor]:
-        encoded, layers = source.last_hidden_state, cast(Any, self.layers)
-        projected = {"pointer": self.pointer_key(encoded), "traced": source.source_ids}
+    def start_decoding(self, source: Any, cache: DecoderCache) -> None:
+        encoded, layers, shared = source.last_hidden_state, cast(Any, self.layers), cache.per_source
+        shared["pointer"] = self.pointer_key(encoded)
         for index, layer in enumerate(layers):
-            projected[f"keys{index}"], projected[f"values{index}"] = layer.remember(encoded)
+            shared[f"keys{index}"], shared[f"values{index}"] = layer.remember(encoded)
+        cache.per_beam["embedded"] = torch.zeros_like(encoded[:, :1])
         if self.config.position_feedback:
-            projected["feedback"] = self.feedback(encoded)
-        if signs := self.config.term_token_ids:
-            projected["traced"] = hide_terms(source.source_ids, signs[0], signs[1], self.config.pad_token_id)
-        return projected
+            shared["feedback"], traced = self.feedback(encoded), source.source_ids
+            if signs := self.config.term_token_ids:
+                traced = hide_terms(traced, signs[0], signs[1], self.config.pad_token_id)
+            cache.per_beam.update(start_tracing(traced, source.source_mask))
 
     def _predict(self, states: Tensor, source: Any, keys: Tensor, features: Tensor | None) -> Prediction:
         pointing = (self.pointer_query(states) @ keys.transpose(1, 2)).float() * self.POINTER_SIZE**-0.5

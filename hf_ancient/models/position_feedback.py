@@ -5,14 +5,13 @@ Nothing here is learnt or sampled, so one pass over a whole target equals decodi
 
 import torch
 from torch import Tensor
-from torch.nn import functional as F
 
 FEATURE_COUNT = 3
 
 
 def _one_later(values: Tensor) -> Tensor:
     """Move each value to the next source position."""
-    return F.pad(values[..., :-1], (1, 0))
+    return torch.cat([values[..., :1] * 0, values[..., :-1]], -1)
 
 
 def hide_terms(source_ids: Tensor, end_id: int, rendering_id: int, pad_id: int) -> Tensor:
@@ -21,11 +20,26 @@ def hide_terms(source_ids: Tensor, end_id: int, rendering_id: int, pad_id: int) 
     A term repeats words of the sentence, and the decoder's place must stay in the sentence when it writes them.
     """
     positions = torch.arange(1, source_ids.shape[1] + 1, device=source_ids.device)
-    last_end, last_sign = (((source_ids == sign) * positions).cummax(1).values for sign in (end_id, rendering_id))
+    so_far = positions * (positions <= positions[:, None])
+    last_end, last_sign = (((source_ids == sign)[:, None] * so_far).amax(-1) for sign in (end_id, rendering_id))
     return source_ids.masked_fill((positions <= last_end[:, -1:]) & (last_sign <= last_end), pad_id)
 
 
-def trace_copies(ids: Tensor, source_ids: Tensor, mask: Tensor, state: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+def start_tracing(source_ids: Tensor, mask: Tensor) -> dict[str, Tensor]:
+    """The state for `trace_copies`, before any output."""
+    nothing = torch.zeros_like(source_ids[:, None], dtype=torch.float32)
+    # Counts down to 0 when the output has used this token as often as the source has up to here.
+    occurrence = (source_ids[:, :, None] == source_ids[:, None]).float().tril().sum(-1)[:, None]
+    matches = torch.cat([nothing, nothing], 1)
+    return {
+        "traced": source_ids.masked_fill(~mask, -1),
+        "matches": matches,
+        "turn": occurrence,
+        "used": nothing.clone(),
+    }
+
+
+def trace_copies(ids: Tensor, state: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
     """Find the source position that each of `ids` was probably copied from, and advance `state`.
 
     Returns:
@@ -33,13 +47,7 @@ def trace_copies(ids: Tensor, source_ids: Tensor, mask: Tensor, state: dict[str,
         features: (batch, target_len, source_len, FEATURE_COUNT). How far each position is the origin,
             is the one after it, and has been used.
     """
-    match = ((ids[:, :, None] == source_ids[:, None]) & mask[:, None]).float()
-    if "matches" not in state:
-        nothing = torch.zeros_like(match[:, :1])
-        # Counts down to 0 when the output has used this token as often as the source has up to here.
-        occurrence = (source_ids[:, :, None] == source_ids[:, None]).tril().sum(-1)[:, None].float()
-        state.update(matches=nothing.expand(-1, 2, -1), turn=occurrence, used=nothing)
-
+    match = (ids[:, :, None] == state["traced"][:, None]).float()
     matches = torch.cat([state["matches"], match], 1)
     bigram = _one_later(matches[:, 1:-1])
     skip_gram = _one_later(_one_later(matches[:, :-2]))

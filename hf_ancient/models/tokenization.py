@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate
 
 from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, processors, trainers
 from transformers import PreTrainedTokenizerFast
@@ -78,11 +77,3 @@ def _compile_folding(folding: Mapping[str, str]) -> normalizers.Normalizer:
     compiled = SentencePieceNormalizer(norm_map=list(folding.items())).serialized_model_proto()
     specification = sentencepiece_model_pb2.ModelProto.FromString(compiled).normalizer_spec  # type: ignore[attr-defined]
     return normalizers.Precompiled(specification.precompiled_charsmap)
-
-
-def last_tokens(text: str, ids: Sequence[int], tokenizer: PreTrainedTokenizerFast) -> list[int]:
-    """For each character of `text`, the index in `ids` of its token, or of the last of its bytes."""
-    if len(ids) == len(text) + 1:
-        return list(range(len(text)))
-    sizes = tokenizer(list(text), add_special_tokens=False)["input_ids"]
-    return [min(end, len(ids)) - 1 for end in accumulate(map(len, sizes))]

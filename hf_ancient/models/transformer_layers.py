@@ -12,6 +12,8 @@ from .position_feedback import FEATURE_COUNT
 
 # Each is (batch, heads, length, head_size).
 KeysAndValues = tuple[Tensor, Tensor]
+# Attends from new queries to the new keys and values and all earlier ones. It also returns those to be kept.
+Recall = Callable[[Tensor, Tensor, Tensor], tuple[Tensor, KeysAndValues]]
 MASKED = -1e4
 NORM_EPSILON = 1e-6
 # Sentences are short, so the usual 10,000 would leave most dimensions barely turning.
@@ -42,7 +44,7 @@ def attend(query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
 
 def split_heads(projected: Tensor, parts: int, heads: int) -> Tensor:
     """From (batch, length, parts * hidden) to (parts, batch, heads, length, head_size)."""
-    return projected.unflatten(-1, (parts, heads, -1)).permute(2, 0, 3, 1, 4)
+    return projected.reshape(*projected.shape[:2], parts, heads, -1).permute(2, 0, 3, 1, 4)
 
 
 class FeedbackBias(nn.Module):
@@ -122,8 +124,7 @@ class DecoderLayer(GradientCheckpointingLayer):
     def forward(
         self,
         states: Tensor,
-        extend: Callable[[Tensor, Tensor], KeysAndValues],
-        unseen: Tensor,
+        recall: Recall,
         memory: KeysAndValues,
         mask: Tensor,
         features: Tensor | None,
@@ -131,14 +132,12 @@ class DecoderLayer(GradientCheckpointingLayer):
     ) -> tuple[Tensor, KeysAndValues]:
         """
         Args:
-            extend: Adds these states' keys and values to the earlier ones. The layer returns them all.
-            unseen: (..., target_len, all keys), `MASKED` at the keys that a state must not see.
             memory: From `remember`.
             mask: (batch, source_len), true at real tokens.
         """
         query, key, value = split_heads(self.projection(self.norm(states)), 3, self.heads)
-        known = extend(rotate(key, angles), value)
-        states = states + self.dropout(self.output(attend(rotate(query, angles), *known, unseen)))
+        mixed, known = recall(rotate(query, angles), rotate(key, angles), value)
+        states = states + self.dropout(self.output(mixed))
 
         bias = MASKED * ~mask[:, None, None]
         if self.cross_bias is not None:

@@ -43,8 +43,8 @@ def _described(depth: int) -> str:
     return f"(?:[⿲⿳]{part}{{3}}|[⿰⿱⿴-⿻]{part}{{2}})"
 
 
-_MARKUP = re.compile(
-    rf"""(?=[<&¶(`*\[\]\#hfw{{}}+\-A-Z\u200b-\u200d\ufeff\xad⿰-⿻]|{SELECTOR})(?:
+# Compiled on first use, as most texts have none.
+_MARKUP = rf"""(?x)(?=[<&¶(`*\[\]\#hfw{{}}+\-A-Z\u200b-\u200d\ufeff\xad⿰-⿻]|{SELECTOR})(?:
       (?P<block>
         (?<![^\n]) (?: ```[^`\n]*\n (?s:.*?) (?:\n```|\Z) | \#\+[^\r\n]* | \#\ (?:-\*-|[a-z_]+:)[^\r\n]* )
         | \A (?P<fence>---|\+\+\+) [ \t\r]*\n [\w-]+[ ]?[:=] (?s:.{{0,5000}}?) \n(?P=fence) (?=[ \t\r]*(?:\n|\Z))
@@ -82,9 +82,7 @@ _MARKUP = re.compile(
     | <(?P<slash>/)?
       (?P<tag>[A-Za-z][A-Za-z0-9:._-]{{0,60}}|(?P<han>[{HAN}]{{1,8}})(?(slash)|(?=(?s:.){{0,2000}}?</(?P=han)>)))
       {_ATTRIBUTES}/?>
-    )""",
-    re.VERBOSE,
-)
+    )"""
 # A far quicker search, as most texts have none.
 _SIGN = re.compile(f"[<&¶/`*\\]#{{║\u200b-\u200d\ufeff\xad⿰-⿻]|{SELECTOR}|www\\.|\\A[-+]")
 # Kanripo prints a short note in one row, without the slash.
@@ -120,7 +118,7 @@ def has_tags(text: str, spans: Iterable[Span]) -> bool:
 
 def _find_markup(text: str) -> Iterator[Span]:
     is_emphasised = False
-    for match in _MARKUP.finditer(text):
+    for match in re.finditer(_MARKUP, text):
         if match["tag"]:
             role = _role_of_tag(match["tag"], bool(match["slash"]), match[0].endswith("/>"))
         elif match["entity"]:

@@ -1,24 +1,30 @@
 """Telling names from words in modern Chinese, with jieba's dictionary."""
 
-import rjieba
-
 from .surnames import COMPOUND, ONLY_SURNAMES
 
 _TITLE_ENDINGS = tuple("王帝后公侯伯祖宗妃氏国州县郡军水山城")
 
 
+def _tagged(text: str, guess: bool) -> list[tuple[str, str]]:
+    import rjieba  # Its dictionary takes a fifth of a second to load, and most sentences don't need it.
+
+    return rjieba.tag(text, guess)
+
+
 def word_starts(text: str) -> dict[int, str]:
+    import rjieba
+
     return {start: word for word, start, _ in rjieba.tokenize(text, hmm=False)}
 
 
 def is_ordinary_word(name: str) -> bool:
     """成功 and 黄河 look like a surname and a given name, and so do titles and places."""
-    words = rjieba.tag(name, False)
+    words = _tagged(name, guess=False)
     return name.endswith(_TITLE_ENDINGS) or (len(words) == 1 and not words[0][1].startswith("nr"))
 
 
 def is_known_name(word: str) -> bool:
-    return rjieba.tag(word)[0][1].startswith("nr")
+    return _tagged(word, guess=True)[0][1].startswith("nr")
 
 
 def is_surname_at(offset: int, surname: str, words: dict[int, str]) -> bool:

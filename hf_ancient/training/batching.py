@@ -11,9 +11,10 @@ import pyarrow.compute as pc
 import torch
 from torch import Tensor
 
+from ..engine.punctuator import last_tokens
 from ..models.configuration_translator import PAD_ID
 from ..models.modeling_translator import IGNORED
-from ..models.tokenization import BYTES, has_subwords, last_tokens
+from ..models.tokenization import BYTES, has_subwords
 from ..text.punctuation import ENCLOSING, MARKS, separate_marks
 from ..text.script import folding
 from ..text.terms import with_terms
@@ -155,7 +156,9 @@ class PunctuationTask:
         targets = []
         for row, ids in enumerate(encoded["input_ids"]):
             labels = [IGNORED] * len(ids)
-            for position, mark in zip(last_tokens(texts[row], ids, self.tokenizer), marks[row], strict=True):
+            for position, mark in zip(
+                last_tokens(texts[row], ids, self.tokenizer.backend_tokenizer), marks[row], strict=True
+            ):
                 labels[position] = self.classes.get(mark, 0)
             targets.append(labels)
         return {"input_ids": pad(encoded["input_ids"], PAD_ID), "punctuation_targets": pad(targets, IGNORED)}

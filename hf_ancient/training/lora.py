@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from ..backends.loading import SHIPPED_MODEL
+from ..engine.card import SHIPPED_MODEL
 from ..extras import import_extra
 
 RANK = 16

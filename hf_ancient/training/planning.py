@@ -12,7 +12,8 @@ from typing import Any
 from huggingface_hub import snapshot_download
 
 from ..backends.hardware import choose_device
-from ..backends.loading import load_checkpoint, locate
+from ..backends.loading import load_checkpoint
+from ..engine.card import locate
 from ..errors import InputError
 from ..extras import import_extra
 from ..formats.outputs import owning_folder

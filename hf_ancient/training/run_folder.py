@@ -11,9 +11,11 @@ import numpy as np
 import torch
 from safetensors import safe_open
 
+from ..backends.exporting import write_graphs
 from ..errors import InputError
 from ..formats.outputs import LOCK_NAME, move_into
 from ..formats.stored import opening, read_json, write_json
+from ..models import CopyTransformerForConditionalGeneration
 from .recipes import changed_settings
 
 SETTINGS_NAME = "run.json"
@@ -148,6 +150,8 @@ class RunFolder:
             model.save_pretrained(staging)
             model.generation_config.save_pretrained(staging)  # An adapter leaves it out.
             tokenizer.save_pretrained(staging)
+            if isinstance(model, CopyTransformerForConditionalGeneration):
+                write_graphs(model, staging)
         except Exception as error:
             raise saving_failed(self.path, error) from error
         write_json(staging / HISTORY_NAME, history)

@@ -1,6 +1,14 @@
-"""Documents in and out. Importing this registers the `classical-translation` pipeline."""
+"""Documents in and out."""
 
-from ..backends.loading import SHIPPED_MODEL
-from . import pipeline
+from importlib import import_module
+from pathlib import Path
 
-__all__ = ["SHIPPED_MODEL", "pipeline"]
+from ..engine import card
+
+
+def __getattr__(name: str) -> Path:
+    """Importing a model's path registers the Auto classes and the pipeline. Only that needs torch."""
+    if name != "SHIPPED_MODEL":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    import_module(".pipeline", __name__)
+    return card.SHIPPED_MODEL

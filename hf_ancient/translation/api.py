@@ -2,14 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, overload
 
-from ..backends.choosing import local_backend, server_backend
-from ..backends.hardware import choose_device
-from ..backends.loading import load_checkpoint, locate
+from ..backends.base import Backend
+from ..backends.choosing import named_backend, server_backend
 from ..backends.prompts import read_template
 from ..errors import InputError
 from ..library.memory import MemoryName
@@ -19,6 +18,7 @@ from .results import TranslatedSentence
 from .translator import Line, Translator, split_lines
 
 ModelName = str | os.PathLike[str] | None
+_cached_translator: Callable[[Backend], Translator] = lru_cache(maxsize=3)(Translator)
 
 
 def load_translator(
@@ -36,22 +36,8 @@ def load_translator(
         return Translator(server_backend(os.fspath(model), server, languages, template, server_fields))
     if server_fields:
         raise InputError("only a server takes extra fields; give --server, or leave out --server-field")
-    chosen = choose_device(device)
-    place = locate(model if model is None or isinstance(model, str) else Path(model))
-    # A folder that has been trained further is another model.
-    changed = max(file.stat().st_mtime_ns for file in place.glob("*.*")) if isinstance(place, Path) else 0
-    checkpoint = _cached_checkpoint(place.resolve() if isinstance(place, Path) else place, chosen, changed)
-    return _cached_translator(*checkpoint, tuple(languages or ()), template)
-
-
-@lru_cache(maxsize=2)
-def _cached_checkpoint(place: Path | str, device: Any, changed: int) -> tuple[Any, Any]:
-    return load_checkpoint(place, device)
-
-
-@lru_cache(maxsize=2)
-def _cached_translator(model: Any, tokenizer: Any, languages: tuple[str, ...], template: str | None) -> Translator:
-    return Translator(local_backend(model, tokenizer, languages, template))
+    name = model if model is None or isinstance(model, str) else Path(model)
+    return _cached_translator(named_backend(name, device, languages, template))
 
 
 def line_text(line: Line) -> str:

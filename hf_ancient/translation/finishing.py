@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
 
-from ..backends.base import Hypothesis
 from ..checking.doubt import is_doubtful
 from ..checking.findings import Finding
 from ..checking.sentences import check_sentence
+from ..engine.running import Hypothesis
 from ..text.languages import ANCIENT, ENGLISH
 from ..text.output_script import traditional_lead, write_in_script
 from ..text.script import fold

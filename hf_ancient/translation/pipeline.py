@@ -7,9 +7,10 @@ from typing import Any
 from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, Pipeline
 from transformers.pipelines import PIPELINE_REGISTRY
 
+from .. import models  # noqa: F401 (registers the Auto classes)
 from ..backends.choosing import local_backend
-from ..backends.loading import SHIPPED_MODEL
 from ..backends.prompts import read_template
+from ..engine.card import SHIPPED_MODEL
 from .api import as_texts, load_translator, translate_with
 from .options import Options, UserOptions
 from .translator import Translator

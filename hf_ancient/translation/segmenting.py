@@ -8,8 +8,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ..backends.base import Traits
-from ..backends.punctuator import insert_marks
 from ..dates.tracking import Date, DateTracker
+from ..engine.punctuator import insert_marks
 from ..text.languages import ANCIENT, ENGLISH, language_code
 from ..text.line_breaks import guess_pauses
 from ..text.markup import Role, has_tags, in_order

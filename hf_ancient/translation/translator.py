@@ -5,8 +5,9 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ..backends.base import Backend, Hypothesis, Job
-from ..backends.punctuator import insert_marks
+from ..backends.base import Backend, Job
+from ..engine.punctuator import insert_marks
+from ..engine.running import Hypothesis
 from ..errors import InputError
 from ..text.chunking import CHUNK_CHARACTERS, chunks
 from ..text.languages import ANCIENT, ENGLISH, MODERN, is_classical_pair, language_code

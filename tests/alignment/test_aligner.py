@@ -1,6 +1,7 @@
 import random
 import textwrap
 import warnings
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -210,5 +211,6 @@ def test_interleaved_classical_paragraphs_that_share_a_phrase_stay_unmatched():
 def test_one_long_list_in_a_punctuated_text_needs_no_model():
     ancient, modern = invented_passage(30)
     names = "".join(filter(str.isalnum, invented_passage(4, seed=1)[0])) + "。"
-    beads = align_quietly(ancient + names, modern + names, breaks=lambda text: pytest.fail("the model was asked"))
+    with patch("hf_ancient.engine.punctuator.shipped_punctuator", side_effect=AssertionError("the model was asked")):
+        beads = align_quietly(ancient + names, modern + names)
     assert paired(beads)[-1] == (names, names)

@@ -1,8 +1,8 @@
 import pytest
 
 from hf_ancient import translate_document
-from hf_ancient.backends import own
-from hf_ancient.backends.base import Hypothesis, Job, Segment
+from hf_ancient.backends.base import Job, Segment
+from hf_ancient.engine.running import Engine, Hypothesis
 from hf_ancient.text import loops
 from hf_ancient.translation.api import load_translator
 
@@ -41,20 +41,18 @@ def test_each_sentence_keeps_its_first_output_without_a_loop(monkeypatch):
         "丙": ["了了了", "啊啊啊", "对"],
         "丁": ["了了了", "哈哈哈", "嘿嘿嘿"],
     }
-    monkeypatch.setattr(
-        own, "generate", lambda _, __, sources, **___: [Hypothesis(tries[one].pop(0)) for one in sources]
-    )
+    monkeypatch.setattr(Engine, "translate", lambda _, sources, *__: [Hypothesis(tries[one].pop(0)) for one in sources])
     found = load_translator().backend.translate(list(map(Segment, tries)), Job("lzh"))
     assert [hypothesis.text for hypothesis in found] == ["是", "好", "对", "了了了"]
 
 
 def test_the_rest_of_a_sentence_survives_a_loop(monkeypatch):
-    generate = own.generate
+    translate = Engine.translate
 
-    def loop_at_first(*arguments, **options):
-        return generate(*arguments, **options) if "repetition_penalty" in options else [Hypothesis("太子听说" * 9, 0.5)]
+    def loop_at_first(engine, texts, search, on_progress):
+        return translate(engine, texts, search) if search.repetition_penalty > 1 else [Hypothesis("太子听说" * 9, 0.5)]
 
-    monkeypatch.setattr(own, "generate", loop_at_first)
+    monkeypatch.setattr(Engine, "translate", loop_at_first)
     (sentence,) = translate_document("太子闻之，遂还长安。")
     assert "长安" in sentence.translation
     assert "loop" not in sentence.flags

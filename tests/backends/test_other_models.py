@@ -6,10 +6,11 @@ import peft
 import pytest
 from transformers import MBart50Tokenizer, MBartTokenizer, NllbTokenizer, pipeline
 
+import hf_ancient.translation.pipeline  # noqa: F401 (registers the task)
 from hf_ancient import InputError, translate, translate_document
 from hf_ancient.backends import causal, seq2seq
-from hf_ancient.backends.base import Hypothesis
 from hf_ancient.backends.loading import load_checkpoint
+from hf_ancient.engine.running import Hypothesis
 from hf_ancient.formats.pair import Pair
 from hf_ancient.training.cleaning import select_pairs
 from hf_ancient.training.foreign_models import foreign_lesson

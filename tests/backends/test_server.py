@@ -15,6 +15,7 @@ from types import SimpleNamespace
 import pytest
 from transformers import pipeline
 
+import hf_ancient.translation.pipeline  # noqa: F401 (registers the task)
 from hf_ancient import translate, translate_document
 from hf_ancient.backends.connection import Connection, is_local
 from hf_ancient.text.script import fold

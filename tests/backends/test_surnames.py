@@ -1,8 +1,8 @@
 import pytest
 
 from hf_ancient import translate
-from hf_ancient.backends.base import Hypothesis
 from hf_ancient.backends.surnames import drop_guessed_surnames
+from hf_ancient.engine.running import Hypothesis
 from hf_ancient.translation.api import load_translator
 
 CASES = [
@@ -20,7 +20,7 @@ def test_only_guesses_go():
     backend = load_translator(None).backend
     sources, outputs, wanted = zip(*CASES * 100, strict=True)
     hypotheses = [Hypothesis(output, 0.5) for output in outputs]
-    found = drop_guessed_surnames(backend.model, backend.tokenizer, sources, hypotheses)
+    found = drop_guessed_surnames(*backend.checkpoint(), sources, hypotheses)
     assert found == [Hypothesis(text, 0.5) for text in wanted]
 
 

@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hf_ancient
-from hf_ancient.backends.base import Hypothesis, Traits
+from hf_ancient.backends.base import Traits
 from hf_ancient.checking.numbers import read_value
 from hf_ancient.checking.sentences import check_sentence
+from hf_ancient.engine.running import Hypothesis
 from hf_ancient.translation.translator import Translator
 from tests.samples import ANCIENT, MODERN, PAIRS, RecordingBackend
 

@@ -9,7 +9,7 @@ from peft import LoraConfig, get_peft_model
 from torch.nn import functional as F
 from transformers import AutoModelForSeq2SeqLM, pipeline
 
-import hf_ancient.translation
+import hf_ancient.translation.pipeline
 from hf_ancient.models.tokenization import build_tokenizer
 from hf_ancient.models.transformer_layers import MASKED, attend
 from hf_ancient.training.recipes import ARCHITECTURES

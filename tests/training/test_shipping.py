@@ -2,7 +2,8 @@ import json
 
 import torch
 
-from hf_ancient.backends.loading import SHIPPED_MODEL, load_checkpoint
+from hf_ancient.backends.loading import load_checkpoint
+from hf_ancient.engine.card import SHIPPED_MODEL
 from hf_ancient.training.run_folder import HISTORY_NAME
 from tools.ship_model import ship
 

@@ -1,7 +1,7 @@
 import pytest
 
 import hf_ancient
-from hf_ancient.backends.base import Hypothesis
+from hf_ancient.engine.running import Hypothesis
 from hf_ancient.errors import InputError
 from hf_ancient.translation.api import load_translator
 from hf_ancient.translation.glossary import Glossary

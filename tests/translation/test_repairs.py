@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hf_ancient.backends.base import Hypothesis
 from hf_ancient.dates.tracking import Date, DateTracker
+from hf_ancient.engine.running import Hypothesis
 from hf_ancient.text.output_script import write_in_script
 from hf_ancient.text.script import STAND_INS
 from hf_ancient.translation import repairs

@@ -3,6 +3,7 @@
 import pytest
 
 from hf_ancient import translate, translate_document
+from hf_ancient.text.bleu import bleu_score
 
 
 @pytest.mark.parametrize(
@@ -16,6 +17,20 @@ from hf_ancient import translate, translate_document
 )
 def test_a_names_rare_character_is_kept(text, name):
     assert name in translate(text)
+
+
+def test_a_floor_for_the_weights():
+    """Sentences written for this test, so that no training has seen them. Damaged weights score near copying."""
+    pairs = {
+        "将军闻敌至，乃引兵夜渡河，大破之。": "将军听说敌人到了，就率领军队连夜渡过黄河，大败敌军。",
+        "帝怒，欲诛之，群臣皆谏，乃止。": "皇帝发怒，想要杀他，群臣都劝谏，于是作罢。",
+        "少好学，家贫，常借书于人。": "年少时爱好学习，家里贫穷，常常向别人借书。",
+        "是岁大旱，诏免其租。": "这一年大旱，下诏免除那里的租税。",
+        "贼围城三月，粮尽，守者不肯降。": "贼军包围城池三个月，粮食吃完了，守城的人不肯投降。",
+    }
+    ancient, modern = list(pairs), list(pairs.values())
+    assert bleu_score(translate(ancient), modern).score > 45 > 2 * bleu_score(ancient, modern).score
+    assert bleu_score(translate(modern, to="ancient"), ancient).score > 45
 
 
 def test_no_ruler_or_place_is_made_up():

@@ -19,9 +19,9 @@ from transformers import (
     pipeline,
 )
 
-import hf_ancient
+import hf_ancient.translation.pipeline
 from hf_ancient import InputError, punctuate, translate, translate_document
-from hf_ancient.backends.loading import SHIPPED_MODEL
+from hf_ancient.engine.card import SHIPPED_MODEL
 from hf_ancient.text.punctuation import MARKS, strip_marks
 from hf_ancient.translation.api import load_translator
 from tests.samples import ANCIENT
@@ -200,7 +200,9 @@ def test_a_stock_checkpoint_gets_documents_and_dates(toy_model, tmp_path):
 def test_weights_load_from_whole_safetensors_only(toy_model, tmp_path, damage):
     weights = shutil.copytree(toy_model, tmp_path / "model") / "model.safetensors"
     if damage == "pickle":
-        torch.save(load_translator(toy_model).backend.model.state_dict(), weights.with_name("pytorch_model.bin"))
+        torch.save(
+            load_translator(toy_model).backend.checkpoint()[0].state_dict(), weights.with_name("pytorch_model.bin")
+        )
         weights.unlink()
     else:
         weights.write_bytes(weights.read_bytes()[:999])

@@ -4,17 +4,19 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import Any, NamedTuple
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import numpy as np
-import torch
+from tokenizers import Tokenizer
 
-from ..models.tokenization import last_tokens
+from ..errors import InputError
 from ..text.punctuation import MARKS
 from ..text.script import HAN, PRIVATE_USE
 from ..text.sentences import LINE
-from .decoding import length_batches
+from .card import SHIPPED_MODEL
+from .network import Floats
+from .running import Engine, open_engine
 
 _ANY_MARK = MARKS + ",;:?!｡"
 _MARK = re.compile(f"[{_ANY_MARK}]|\\.(?!\\w)")
@@ -45,20 +47,19 @@ def insert_marks(text: str, marks: dict[int, str]) -> str:
 
 
 class Punctuator:
-    def __init__(self, model: Any, tokenizer: Any) -> None:
-        self._model, self._tokenizer = model, tokenizer
-        self._marks = model.config.punctuation_marks
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._marks = engine, engine.card.punctuation_marks
 
     def find_marks(self, texts: Sequence[str], shortest: int = 1, shortest_stretch: int = 8) -> list[dict[int, str]]:
         """For each text, the marks to insert by offset. A bare line needs `shortest` characters to get any, and a
         stretch between a line's own marks `shortest_stretch`."""
         lines = [line for number, text in enumerate(texts) for line in _lines(number, text, shortest, shortest_stretch)]
         found: list[dict[int, str]] = [{} for _ in texts]
-        is_stop = torch.tensor([False, *(mark in "。？！" for mark in self._marks)])
+        is_stop = np.array([False, *(mark in "。？！" for mark in self._marks)])
         for line, table in zip(lines, self._chances([line.characters for line in lines]), strict=True):
             text = texts[line.text_number]
-            table = torch.cat([table[:-1], table[-1:] * is_stop])  # A line ends as a sentence does.
-            breaks = (1 - table[:, 0] > torch.tensor(line.thresholds)).nonzero()[:, 0]
+            table = np.concatenate([table[:-1], table[-1:] * is_stop])  # A line ends as a sentence does.
+            breaks = np.flatnonzero(1 - table[:, 0] > np.array(line.thresholds))
             for index, choice in zip(breaks.tolist(), table[breaks, 1:].argmax(1).tolist(), strict=True):
                 end, mark = line.ends[index], self._marks[choice]
                 end += text[end : end + 1] == "》"
@@ -79,29 +80,40 @@ class Punctuator:
     def sentence_end_odds(self, characters: str) -> np.ndarray:
         """For the aligner: the log odds at each offset. A translator may end a sentence at any strong pause."""
         (table,) = self._chances([characters])
-        weights = torch.tensor([0, *(_AS_SENTENCE_END.get(mark, 1) for mark in self._marks)])
-        return np.append(0, torch.logit(table.float() @ weights, 1e-4).numpy())
+        chances = (table @ np.array([0, *(_AS_SENTENCE_END.get(mark, 1) for mark in self._marks)])).clip(1e-4, 1 - 1e-4)
+        return np.append(0, np.log(chances / (1 - chances)))
 
-    @torch.inference_mode()
-    def _chances(self, texts: Sequence[str]) -> Iterator[torch.Tensor]:
+    def _chances(self, texts: Sequence[str]) -> Iterator[Floats]:
         """For each text, (characters, 1 + marks): the chance of no mark, then of each. Windows overlap."""
         step = _WINDOW - 2 * _MARGIN
         places = [
             (row, start) for row, text in enumerate(texts) for start in range(0, max(1, len(text) - 2 * _MARGIN), step)
         ]
         windows = [texts[row][start : start + _WINDOW] for row, start in places]
-        parts: dict[int, dict[int, torch.Tensor]] = defaultdict(dict)
-        for batch in length_batches(list(map(len, windows))):
-            encoded = self._tokenizer([windows[index] for index in batch])["input_ids"]
-            inputs = self._tokenizer.pad({"input_ids": encoded}, return_tensors="pt").to(self._model.device)
-            chances = self._model.punctuation(self._model.encoder(**inputs).last_hidden_state).softmax(-1).cpu()
-            for index, ids, table in zip(batch, encoded, chances, strict=True):
+        sources = list(map(self._engine.encode, windows))
+        parts: dict[int, dict[int, Floats]] = defaultdict(dict)
+        for batch, chances in self._engine.in_batches(sources, self._engine.network.marks):
+            for index, table in zip(batch, chances, strict=True):
                 row, start = places[index]
                 is_last = start + _WINDOW >= len(texts[row])
-                tokens = last_tokens(windows[index], ids, self._tokenizer)
+                tokens = last_tokens(windows[index], sources[index], self._engine.tokenizer)
                 parts[row][start] = table[tokens[_MARGIN if start else 0 : None if is_last else _WINDOW - _MARGIN]]
         for row in range(len(texts)):
-            yield torch.cat([part for _, part in sorted(parts[row].items())])
+            yield np.concatenate([part for _, part in sorted(parts[row].items())])
+
+
+def shipped_punctuator() -> Punctuator:
+    if not (engine := open_engine(SHIPPED_MODEL)):
+        raise InputError(f"{SHIPPED_MODEL}: the package's own model is incomplete; install the package again")
+    return Punctuator(engine)
+
+
+def last_tokens(text: str, ids: Sequence[int], tokenizer: Tokenizer) -> list[int]:
+    """For each character of `text`, the index in `ids` of its token, or of the last of its bytes."""
+    if len(ids) == len(text) + 1:
+        return list(range(len(text)))
+    sizes = (sum(tokenizer.encode(character, add_special_tokens=False).attention_mask) for character in text)
+    return [min(end, len(ids)) - 1 for end in accumulate(sizes)]
 
 
 def _lines(number: int, text: str, shortest: int, shortest_stretch: int) -> Iterator[_Line]:
