@@ -2,12 +2,11 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, overload
 
-from ..backends.base import Backend
 from ..backends.choosing import named_backend, server_backend
 from ..backends.prompts import read_template
 from ..errors import InputError
@@ -18,7 +17,7 @@ from .results import TranslatedSentence
 from .translator import Line, Translator, split_lines
 
 ModelName = str | os.PathLike[str] | None
-_cached_translator: Callable[[Backend], Translator] = lru_cache(maxsize=3)(Translator)
+_cached_translator = lru_cache(maxsize=3)(Translator)
 
 
 def load_translator(
@@ -37,7 +36,7 @@ def load_translator(
     if server_fields:
         raise InputError("only a server takes extra fields; give --server, or leave out --server-field")
     name = model if model is None or isinstance(model, str) else Path(model)
-    return _cached_translator(named_backend(name, device, languages, template))
+    return _cached_translator(named_backend(name, device, languages, template))  # type: ignore[arg-type]
 
 
 def line_text(line: Line) -> str:
