@@ -1,8 +1,10 @@
 """The chapters of an e-book, in reading order."""
 
 import posixpath
+import re
 import zipfile
 from collections.abc import Iterator
+from html import escape
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -13,6 +15,8 @@ from .extraction import Extraction, Reason, check_elements
 from .web_pages import parse_page
 
 _MAX_CHAPTER_BYTES = 50_000_000
+# HTML has no such sections, and would take one for a comment.
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 
 
 def epub_chapters(path: Path, extraction: Extraction) -> Iterator[tuple[str, str]]:
@@ -66,6 +70,7 @@ def _as_html(book: zipfile.ZipFile, name: str) -> str:
         return html.tostring(root, encoding="unicode")
     encoding = "utf-8" if root is None else root.getroottree().docinfo.encoding
     try:
-        return content.decode(encoding).removeprefix("\ufeff")
+        markup = content.decode(encoding).removeprefix("\ufeff")
     except UnicodeError as error:
         raise InputError(f"{name} isn't the {encoding} text that it says it is; save the book again") from error
+    return _CDATA.sub(lambda section: escape(section[1]), markup)

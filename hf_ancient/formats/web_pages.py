@@ -35,7 +35,11 @@ _SPACES = re.compile(r"[ \t\r\n\f]+")
 _SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe)(?:\s[^<>]*)?/>", re.IGNORECASE)
 # A browser reads on after these, and libxml2 doesn't.
 _PAGE_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
-_MARKUP = re.compile(r"""<!--.*?-->|(<!--.*)|<[/!?]?[a-zA-Z](?>=\s*(?:"[^"]*"|'[^']*')(?=[\s/>])|[^<>])*>""", re.DOTALL)
+# HTML lets a guide end where the next base begins.
+_RUBY_BASE = re.compile(r"(?=<rb[\s>])", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"""<!--.*?-->|(<!--.*)|</[^<>]*>|<[!?]?[a-zA-Z](?>=\s*(?:"[^"]*"|'[^']*')(?=[\s/>])|[^<>])*>""", re.DOTALL
+)
 _LAST_ELEMENT = "end-of-page"
 
 
@@ -52,6 +56,7 @@ def compile_selector(selector: str) -> etree.XPath:
 def parse_page(markup: str) -> Element:
     check_elements(markup.count("<") - markup.count("</"))
     markup = _PAGE_END.sub("", _SELF_CLOSED.sub(r"<\1></\1>", markup))
+    markup = _RUBY_BASE.sub("</rt></rp>", markup)
     # Old pages never close their <font> tags, and so nest far deeper than the usual limit.
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(f"{markup}<{_LAST_ELEMENT}>".encode(), parser)

@@ -202,6 +202,8 @@ def test_lines_that_end_in_cr_alone(command, tmp_path):
         ("<p>王至。</span></span></p><p>大雨三日。</p>", "王至。 大雨三日。"),
         ("<p>王至&乃还。</p><p>甲<乙&nbsp;丙</p>", "王至&乃还。 甲<乙 丙"),
         ('<script src="a.js"/><p>王至。</p></body></html><p>乃还。</p>', "王至。 乃还。"),
+        ("<ruby><rb>单<rt>chán<rb>于<rt>yú</ruby>至&", "单于至&"),
+        ("<p>王<注>至</注>&</p>", "王<注>至&"),
         ('<p><embed src="a.mid" hidden="true">王至。</p>', "王至。"),
     ],
 )
@@ -222,6 +224,10 @@ def test_a_note_in_a_later_chapter_is_left_out_and_reported(command, tmp_path):
 def test_markup_that_would_swallow_text_is_refused(tmp_path, body):
     with pytest.raises(InputError, match=r"a\.epub.*mend it"):
         read(write_epub(tmp_path / "a.epub", ["<p>王至。</p>" + body]))
+
+
+def test_a_broken_chapter_keeps_its_cdata(tmp_path):
+    assert read(write_epub(tmp_path / "a.epub", ["<p>王&<![CDATA[至<b>]]>。</p>"])) == "王&至<b>。\n"
 
 
 def nested_list(depth):
