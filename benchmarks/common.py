@@ -12,8 +12,8 @@ from typing import Any
 
 import psutil
 
-from hf_ancient.formats.pair import Pair
-from hf_ancient.formats.records import field_choices, read_records
+from hf_ancient.pairs.pair import Pair
+from hf_ancient.pairs.records import field_choices, read_records
 
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:

@@ -8,7 +8,7 @@ from hf_ancient import find_dates
 from hf_ancient.alignment.aligner import align_quietly
 from hf_ancient.dates.sexagenary import converted_days, read_number
 from hf_ancient.dates.tracking import DateTracker
-from hf_ancient.formats.pair import Pair
+from hf_ancient.pairs.pair import Pair
 
 from .common import data_folder, passages, print_table
 

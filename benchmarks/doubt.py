@@ -16,7 +16,7 @@ from scipy import optimize
 from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.checking.doubt import evidence, is_doubtful
 from hf_ancient.checking.sentences import check_sentence
-from hf_ancient.formats.parallel import ParallelData
+from hf_ancient.pairs.parallel import ParallelData
 from hf_ancient.text.script import fold
 from hf_ancient.text.sentences import split_sentences
 

@@ -9,8 +9,8 @@ from transformers import DataCollatorForSeq2Seq, Seq2SeqTrainer, Seq2SeqTraining
 
 from hf_ancient import align, translate
 from hf_ancient.backends.loading import load_checkpoint
-from hf_ancient.formats.pair import Pair
 from hf_ancient.metrics.comparison import compare
+from hf_ancient.pairs.pair import Pair
 from hf_ancient.training.recipes import Recipe
 
 from .common import argument_parser, passages, print_table, sentence_pairs

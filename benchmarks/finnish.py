@@ -13,8 +13,8 @@ import sacrebleu
 from rapidfuzz import fuzz, process
 
 from hf_ancient import translate
-from hf_ancient.formats.pair import Pair
-from hf_ancient.formats.records import read_records
+from hf_ancient.pairs.pair import Pair
+from hf_ancient.pairs.records import read_records
 
 from .common import print_table
 from .runs import Scores, experiment_parser, scored_runs, write_pairs

@@ -9,8 +9,8 @@ from collections import Counter
 from itertools import pairwise
 
 import hf_ancient
-from hf_ancient.text.lexicon import find_word
 from hf_ancient.text.script import fold
+from hf_ancient.words.lexicon import find_word
 
 from .common import data_folder, print_table, sentence_pairs
 

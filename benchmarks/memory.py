@@ -11,12 +11,12 @@ from itertools import groupby
 from pathlib import Path
 
 import hf_ancient
-from hf_ancient.formats.parallel import ParallelData
 from hf_ancient.library.keys import key_of
 from hf_ancient.library.memory import Memory
+from hf_ancient.pairs.parallel import ParallelData
 from hf_ancient.text.languages import ANCIENT, MODERN
-from hf_ancient.text.output_script import write_in_script
 from hf_ancient.text.sentences import split_sentences
+from hf_ancient.words.output_script import write_in_script
 
 from .common import argument_parser, print_table, run_command, sentence_pairs
 

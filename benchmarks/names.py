@@ -11,16 +11,16 @@ from itertools import groupby
 from pathlib import Path
 
 from hf_ancient.dates.sexagenary import has_converted_days
-from hf_ancient.formats.parallel import ParallelData
+from hf_ancient.pairs.parallel import ParallelData
 from hf_ancient.text.bleu import bleu_score
-from hf_ancient.text.modern_words import is_ordinary_word, is_surname_at, word_starts
 from hf_ancient.text.overlap import shared_positions
-from hf_ancient.text.rare_characters import rare_pattern
 from hf_ancient.text.script import fold
-from hf_ancient.text.surnames import COMMON, COMPOUND
-from hf_ancient.training.grounding import RULER
+from hf_ancient.training.data.grounding import RULER
 from hf_ancient.translation.api import load_translator, translate_with
 from hf_ancient.translation.options import Options
+from hf_ancient.words.modern_words import is_ordinary_word, is_surname_at, word_starts
+from hf_ancient.words.rare_characters import rare_pattern
+from hf_ancient.words.surnames import COMMON, COMPOUND
 
 from .common import print_table
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import hf_ancient
 from hf_ancient.library.edition_notes import parse_notes
-from hf_ancient.text.lexicon import LONGEST_WORD
 from hf_ancient.text.script import fold
+from hf_ancient.words.lexicon import LONGEST_WORD
 
 from .common import data_folder, print_table
 

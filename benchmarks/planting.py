@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from hf_ancient.checking.findings import Span
-from hf_ancient.text.names import NameTracker, mentions
 from hf_ancient.text.script import fold
-from hf_ancient.text.surnames import COMMON
+from hf_ancient.words.names import NameTracker, mentions
+from hf_ancient.words.surnames import COMMON
 
 _CLAUSE = re.compile("[^，。；：？！“”‘’]+")
 _SHORTEST_CLAUSE = 4

@@ -10,9 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from hf_ancient.formats.outputs import open_output
-from hf_ancient.formats.pair import Pair
-from hf_ancient.formats.stored import read_json, write_json
+from hf_ancient.pairs.pair import Pair
+from hf_ancient.storage.outputs import open_output
+from hf_ancient.storage.stored import read_json, write_json
 from hf_ancient.training.run_folder import read_history
 
 from .common import argument_parser

@@ -10,10 +10,10 @@ import torch
 
 from hf_ancient.backends.hardware import has_fast_bf16, trade_memory_for_speed
 from hf_ancient.backends.loading import load_checkpoint
-from hf_ancient.formats.parallel import ParallelData
 from hf_ancient.models.configuration_translator import PAD_ID
-from hf_ancient.training.batching import BatchStream, TranslationTask
-from hf_ancient.training.cleaning import select_pairs
+from hf_ancient.pairs.parallel import ParallelData
+from hf_ancient.training.data.batching import BatchStream, TranslationTask
+from hf_ancient.training.data.cleaning import select_pairs
 from hf_ancient.training.optimizer import build_optimizer
 from hf_ancient.training.recipes import Recipe
 from hf_ancient.training.run_folder import read_history

@@ -11,12 +11,12 @@ from opencc import OpenCC
 
 from hf_ancient import punctuate, translate
 from hf_ancient.dates.sexagenary import has_converted_days
-from hf_ancient.formats.pair import Pair
-from hf_ancient.formats.parallel import ParallelData
+from hf_ancient.pairs.pair import Pair
+from hf_ancient.pairs.parallel import ParallelData
 from hf_ancient.text.bleu import bleu_score
 from hf_ancient.text.punctuation import separate_marks, strip_marks
 from hf_ancient.text.script import STAND_INS, fold
-from hf_ancient.training.classical_cleaning import clean_chapter
+from hf_ancient.training.data.classical_cleaning import clean_chapter
 from hf_ancient.translation.api import line_text, load_translator
 from hf_ancient.translation.options import Options
 from tools.pack_pairs import genre_of

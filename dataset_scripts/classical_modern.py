@@ -6,7 +6,7 @@ from pathlib import Path
 from hf_ancient.cli import corpus
 from hf_ancient.cli.reporting import run_reporting_errors
 from hf_ancient.corpus.published import fetch_corpus
-from hf_ancient.formats.fetched import CLASSICAL_MODERN
+from hf_ancient.storage.fetched import CLASSICAL_MODERN
 
 
 def build(arguments: argparse.Namespace) -> None:

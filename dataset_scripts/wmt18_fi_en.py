@@ -13,8 +13,8 @@ from huggingface_hub import DatasetCardData
 from hf_ancient.cli.reporting import run_reporting_errors
 from hf_ancient.corpus.download import download_tree
 from hf_ancient.errors import InputError
-from hf_ancient.formats.outputs import check_new_folder, move_into, owning_folder
-from hf_ancient.formats.parallel import ParallelData
+from hf_ancient.pairs.parallel import ParallelData
+from hf_ancient.storage.outputs import check_new_folder, move_into, owning_folder
 
 SITE = "https://data.statmt.org"
 ARCHIVES = (

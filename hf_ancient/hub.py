@@ -8,8 +8,8 @@ from pathlib import Path, PureWindowsPath
 from huggingface_hub import HfApi
 
 from .errors import InputError
-from .formats.folders import ADAPTER_CONFIG, MODEL_PATTERNS, corpus_files, model_files
-from .formats.stored import read_json, write_json
+from .storage.folders import ADAPTER_CONFIG, MODEL_PATTERNS, corpus_files, model_files
+from .storage.stored import read_json, write_json
 
 _BASE = "base_model_name_or_path"
 

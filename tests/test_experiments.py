@@ -10,7 +10,7 @@ from benchmarks import runs
 from benchmarks.finnish import without_paraphrases
 from benchmarks.paper import diagnosis
 from benchmarks.paper.bootstrap import gain_interval, resampled_bleu
-from hf_ancient.formats.pair import Pair
+from hf_ancient.pairs.pair import Pair
 from hf_ancient.text.bleu import bleu_score
 
 

@@ -13,38 +13,34 @@ import pytest
 from tests.samples import PAIRS, ROOT, invented_passage, write_pairs
 
 LAYERS = [
-    "errors",
-    "extras",
-    "text",
-    "dates",
-    "formats",
-    "engine",
-    "alignment",
-    "corpus",
-    "library",
-    "models",
-    "backends",
-    "checking",
-    "metrics",
-    "translation",
-    "training",
-    "hub",
-    "demo",
-    "cli",
-]
+    "errors", "extras", "text", "words", "dates", "storage", "documents", "pairs", "engine", "alignment", "corpus",
+    "library", "checking", "models", "backends", "metrics", "translation", "reports", "training", "hub", "demo", "cli",
+]  # fmt: skip
+
+
+def imported_layers(path):
+    """By any form of import, from any depth."""
+    package = path.relative_to(ROOT).parts[:-1]
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            base = [*package[: len(package) + 1 - node.level]] if getattr(node, "level", 0) else []
+            for alias in node.names:
+                parts = [*base, *filter(None, f"{getattr(node, 'module', '') or ''}.{alias.name}".split("."))]
+                if parts[0] == "hf_ancient" and parts[1:] and parts[1] in LAYERS:
+                    yield parts[1]
 
 
 def test_a_layer_imports_only_those_before_it():
-    for path in (ROOT / "hf_ancient").glob("*/*.py"):
-        nodes = [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.ImportFrom)]
-        used = {node.module.split(".")[0] for node in nodes if node.level == 2 and node.module}
-        allowed = [] if path.parent.name == "models" else LAYERS[: LAYERS.index(path.parent.name)]
-        assert used <= set(allowed) or path.read_text("utf-8").startswith('"""Where release 0.1.0 had'), path
+    for path in (ROOT / "hf_ancient").rglob("*.py"):
+        layer = path.relative_to(ROOT / "hf_ancient").parts[0].removesuffix(".py")
+        if not layer.startswith("__"):
+            allowed = ["models"] if layer == "models" else LAYERS[: LAYERS.index(layer) + 1]
+            assert set(imported_layers(path)) <= set(allowed), path
 
 
 def test_help_and_aligning_load_no_heavy_library():
     script = (
-        "import sys, hf_ancient, hf_ancient.cli.main as cli, hf_ancient.formats.exports; cli.build_parser();"
+        "import sys, hf_ancient, hf_ancient.cli.main as cli, hf_ancient.reports.exports; cli.build_parser();"
         "hf_ancient.align('王至。', '大王到了。'); hf_ancient.check('王至。', '大王到了。');"
         "print(sorted({'torch', 'transformers', 'datasets'} & set(sys.modules)))"
     )

@@ -14,7 +14,7 @@ import hf_ancient
 import hf_ancient.models
 from hf_ancient.dates.tracking import Date
 from hf_ancient.demo.saved_reviews import SavedReviews
-from hf_ancient.formats.parallel import ParallelData
+from hf_ancient.pairs.parallel import ParallelData
 from hf_ancient.translation.results import TranslatedSentence
 from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, TINY, tiny_options, toy_pairs, write_pairs
 

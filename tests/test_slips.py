@@ -15,7 +15,7 @@ import psutil
 import pytest
 
 import hf_ancient
-from hf_ancient.formats.outputs import owning_folder
+from hf_ancient.storage.outputs import owning_folder
 from tests.samples import ANCIENT, MODERN, PAIRS, invented_passage, tiny_options, write_pairs
 
 COMMAND = [sys.executable, "-m", "hf_ancient"]

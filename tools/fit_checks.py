@@ -21,7 +21,7 @@ from hf_ancient.checking.clauses import CLAUSE, SIDES, Lexicon, code_points, str
 from hf_ancient.checking.comparing import Comparison
 from hf_ancient.checking.negation import context_keys, negatives
 from hf_ancient.checking.tables import FILE_NAME
-from hf_ancient.formats.parallel import ParallelData
+from hf_ancient.pairs.parallel import ParallelData
 from hf_ancient.text.script import fold
 
 Pairs = Sequence[tuple[str, str]]

@@ -1,4 +1,4 @@
-"""Rebuild the lexicon in hf_ancient/text from the packed training pairs.
+"""Rebuild the lexicon in hf_ancient/words from the packed training pairs.
 
     python -m tools.fit_lexicon PACK DATA
 
@@ -20,11 +20,11 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-import hf_ancient.text
-from hf_ancient.formats.parallel import ParallelData
+import hf_ancient.words
 from hf_ancient.library.edition_notes import parse_notes
-from hf_ancient.text.lexicon import FILE_NAME, LONGEST_WORD, Rendering, Word, word_line
+from hf_ancient.pairs.parallel import ParallelData
 from hf_ancient.text.script import HAN, fold
+from hf_ancient.words.lexicon import FILE_NAME, LONGEST_WORD, Rendering, Word, word_line
 from tools.word_alignment import Aligned, align_words
 
 MOST_RENDERINGS, LEAST_SHARE = 24, 0.003
@@ -126,7 +126,7 @@ def main() -> None:
     works = annotated_works(arguments.data / "literature/works.jsonl.xz")
     counts = count_renderings(align_words(pairs), {word for _, words in works for word in words if len(word) > 1})
     lines = (word_line(*item) for item in sorted(build(pairs, counts, works).items()))
-    Path(hf_ancient.text.__file__).with_name(FILE_NAME).write_bytes(lzma.compress("".join(lines).encode()))
+    Path(hf_ancient.words.__file__).with_name(FILE_NAME).write_bytes(lzma.compress("".join(lines).encode()))
 
 
 if __name__ == "__main__":

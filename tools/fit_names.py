@@ -1,4 +1,4 @@
-"""Learn from a corpus's training split what hf_ancient/text knows about names.
+"""Learn from a corpus's training split what hf_ancient/words knows about names.
 
     python -m tools.fit_names CORPUS
 
@@ -17,16 +17,16 @@ from typing import Any
 import numpy as np
 from scipy import optimize, sparse, special
 
-import hf_ancient.text
-from hf_ancient.formats.parallel import ParallelData
-from hf_ancient.text.names import NameTracker, mentions
-from hf_ancient.text.rare_characters import mend_rare_characters, rare_pattern, traces
+import hf_ancient.words
+from hf_ancient.pairs.parallel import ParallelData
 from hf_ancient.text.script import fold
-from hf_ancient.text.surnames import COMMON, COMPOUND
+from hf_ancient.words.names import NameTracker, mentions
+from hf_ancient.words.rare_characters import mend_rare_characters, rare_pattern, traces
+from hf_ancient.words.surnames import COMMON, COMPOUND
 
 Chapter = list[tuple[str, str]]
 Example = tuple[list[str], bool]
-TABLES = Path(hf_ancient.text.__file__).parent
+TABLES = Path(hf_ancient.words.__file__).parent
 SURE_SURNAMES = (*COMMON, *COMPOUND)
 LEAST_USES = 4
 LEAST_FEATURE_USES = 12

@@ -10,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 import hf_ancient.text
-from hf_ancient.formats.parallel import ParallelData
+from hf_ancient.pairs.parallel import ParallelData
 
 CHARACTERS, SMOOTHING = 1500, 200
 

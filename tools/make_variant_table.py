@@ -7,7 +7,7 @@ import argparse
 import re
 from pathlib import Path
 
-from hf_ancient.formats.files import read_lines
+from hf_ancient.storage.files import read_lines
 from hf_ancient.text.script import fold
 from tools.make_script_table import is_everyday
 

@@ -21,11 +21,11 @@ from pathlib import Path
 
 from hf_ancient.corpus.export import write_corpus
 from hf_ancient.corpus.filters import wording
-from hf_ancient.formats.pair import Pair
-from hf_ancient.formats.parallel import ParallelData
-from hf_ancient.formats.stored import write_json
-from hf_ancient.training.classical_cleaning import VERSE
-from hf_ancient.training.cleaning import select_pairs
+from hf_ancient.pairs.pair import Pair
+from hf_ancient.pairs.parallel import ParallelData
+from hf_ancient.storage.stored import write_json
+from hf_ancient.training.data.classical_cleaning import VERSE
+from hf_ancient.training.data.cleaning import select_pairs
 from hf_ancient.training.recipes import Recipe
 
 SHARDS = 4

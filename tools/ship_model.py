@@ -11,7 +11,7 @@ import torch
 from hf_ancient.backends.exporting import write_graphs
 from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.engine.card import SHIPPED_MODEL
-from hf_ancient.formats.stored import read_json, write_json
+from hf_ancient.storage.stored import read_json, write_json
 from hf_ancient.training.run_folder import HISTORY_NAME
 
 _LARGE = 10_000

@@ -11,13 +11,13 @@ from pathlib import Path
 from hf_ancient.backends.decoding import generate
 from hf_ancient.backends.hardware import choose_device
 from hf_ancient.backends.loading import load_checkpoint
-from hf_ancient.formats.escaping import json_line
-from hf_ancient.formats.outputs import open_output
-from hf_ancient.formats.parallel import ParallelData
+from hf_ancient.pairs.parallel import ParallelData
+from hf_ancient.storage.escaping import json_line
+from hf_ancient.storage.outputs import open_output
 from hf_ancient.text.languages import MODERN
 from hf_ancient.text.loops import has_loop
 from hf_ancient.text.terms import with_terms
-from hf_ancient.training.classical_cleaning import classical_fault
+from hf_ancient.training.data.classical_cleaning import classical_fault
 
 
 def main() -> None:

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from hf_ancient.backends.decoding import generate
 from hf_ancient.backends.loading import load_checkpoint
-from hf_ancient.formats.pair import Pair
-from hf_ancient.formats.parallel import ParallelData
+from hf_ancient.pairs.pair import Pair
+from hf_ancient.pairs.parallel import ParallelData
 from hf_ancient.text.bleu import bleu_score
 from hf_ancient.text.punctuation import strip_marks
 from hf_ancient.training.recipes import Recipe

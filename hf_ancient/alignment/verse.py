@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from ..text.lexicon import find_word
+from ..words.lexicon import find_word
 from .scoring import PairScorer, stretches
 from .side import BREAK, Side, comparison_codes
 

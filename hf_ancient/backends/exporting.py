@@ -15,10 +15,10 @@ from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
 from ..engine.onnx_network import CONTENTS, DECODER, ENCODER, shape_of
-from ..formats.stored import write_json
 from ..models import CopyTransformerForConditionalGeneration
 from ..models.modeling_translator import DecoderCache, EncodedSource
 from ..models.transformer_layers import NORM_EPSILON, KeysAndValues
+from ..storage.stored import write_json
 from .torch_network import next_tokens, same_tokens
 
 Tensors = dict[str, Tensor]

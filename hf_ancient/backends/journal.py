@@ -7,7 +7,7 @@ from pathlib import Path
 
 from huggingface_hub import constants
 
-from ..formats.outputs import replacing
+from ..storage.outputs import replacing
 
 
 class Journal:

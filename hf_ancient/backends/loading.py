@@ -25,8 +25,8 @@ from .. import models  # noqa: F401 (registers the Auto classes)
 from ..engine.card import locate
 from ..errors import InputError
 from ..extras import import_extra
-from ..formats.folders import ADAPTER_CONFIG
-from ..formats.stored import opening, read_json
+from ..storage.folders import ADAPTER_CONFIG
+from ..storage.stored import opening, read_json
 from .hardware import fast_dtype
 
 # A model and its tokenizer.

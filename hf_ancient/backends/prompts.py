@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import InputError
-from ..formats.files import read_text
+from ..storage.files import read_text
 from ..text.languages import ANCIENT, ENGLISH, MODERN, is_classical_pair, language_name
 from ..text.terms import RENDERED_AS
 from .base import Segment

@@ -13,8 +13,8 @@ import torch
 
 from ..engine.running import Hypothesis
 from ..text.languages import MODERN
-from ..text.modern_words import is_surname_at, word_starts
-from ..text.surnames import COMMON, COMPOUND
+from ..words.modern_words import is_surname_at, word_starts
+from ..words.surnames import COMMON, COMPOUND
 from .decoding import length_batches
 
 _SURNAME = re.compile("|".join([*COMPOUND, f"[{COMMON}]"]))

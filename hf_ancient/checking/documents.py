@@ -8,10 +8,10 @@ from ..alignment.aligner import Text, align_quietly
 from ..alignment.beads import Bead
 from ..alignment.diagnosis import warn_of_fault
 from ..dates.tracking import Date, DateTracker
-from ..text.names import NameTracker
 from ..text.plurals import counted
 from ..text.reading import read_sentence
 from ..text.script import has_han
+from ..words.names import NameTracker
 from .findings import Finding
 from .sentences import MAX_CHARACTERS, check_sentence
 

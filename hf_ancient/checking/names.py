@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ..text.modern_words import is_surname_at, word_starts
-from ..text.names import NameTracker, mentions
-from ..text.rare_characters import lost_name_characters
-from ..text.surnames import COMMON, COMPOUND, SINGLE, given_name
+from ..words.modern_words import is_surname_at, word_starts
+from ..words.names import NameTracker, mentions
+from ..words.rare_characters import lost_name_characters
+from ..words.surnames import COMMON, COMPOUND, SINGLE, given_name
 from .comparing import Comparison
 from .findings import Finding, Span
 

@@ -35,8 +35,8 @@ def run(arguments: argparse.Namespace) -> None:
     from ..alignment.aligner import align_quietly
     from ..alignment.diagnosis import warn_of_fault
     from ..alignment.interleaved import align_interleaved
-    from ..formats.exports import export_suffix, write_beads
-    from ..formats.outputs import check_output
+    from ..reports.exports import export_suffix, write_beads
+    from ..storage.outputs import check_output
 
     paths = [path for path in (arguments.ancient, arguments.modern) if path]
     if len(paths) != (1 if arguments.interleaved else 2):

@@ -23,8 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from ..alignment.aligner import align_quietly
     from ..checking.documents import check_alignment
-    from ..formats.check_reports import WRITERS
-    from ..formats.outputs import check_output, open_output
+    from ..reports.check_reports import WRITERS
+    from ..storage.outputs import check_output, open_output
 
     paths, output = (arguments.ancient, arguments.modern), arguments.output
     check_output(output, paths)

@@ -19,8 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ..dates.finding import find_dates
-    from ..formats.date_lists import WRITERS
-    from ..formats.outputs import open_output
+    from ..reports.date_lists import WRITERS
+    from ..storage.outputs import open_output
     from .text_io import input_lines
 
     style = output_format(arguments, _FORMATS)

@@ -5,7 +5,7 @@ import os
 
 from ..errors import InputError
 from ..extras import import_extra
-from ..formats.files import two_encodings
+from ..storage.files import two_encodings
 from . import options
 
 

@@ -4,7 +4,7 @@ import argparse
 import logging
 
 from ..errors import InputError
-from ..formats.fetched import CLASSICAL_MODERN, POETRY_SOURCE, home, published_name
+from ..storage.fetched import CLASSICAL_MODERN, POETRY_SOURCE, home, published_name
 from . import corpus
 
 logger = logging.getLogger(__name__)

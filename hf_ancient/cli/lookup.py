@@ -19,9 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ..formats.escaping import json_line
     from ..library.entries import lookup
     from ..library.memory import open_memory
+    from ..storage.escaping import json_line
     from .text_io import argument_text
 
     entry = lookup(argument_text(arguments.word), open_memory(arguments.memory, encoding=arguments.encoding))

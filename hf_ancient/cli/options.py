@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..formats.files import two_encodings
-from ..formats.parallel import ParallelData
+from ..pairs.parallel import ParallelData
+from ..storage.files import two_encodings
 from ..text.languages import language_code
 
 
@@ -63,8 +63,8 @@ def add_no_model(parser: argparse.ArgumentParser) -> None:
 def read_documents(paths: Sequence[Path], arguments: argparse.Namespace) -> list[str]:
     """By the options of `add_encoding` and `add_leave_out`."""
     from ..alignment.aligner import MAX_CHARACTERS
-    from ..formats.documents import read_document
-    from ..formats.leaving_out import LeftOut
+    from ..documents.leaving_out import LeftOut
+    from ..documents.reader import read_document
 
     left_out, encodings = LeftOut.parse(arguments.leave_out), two_encodings(arguments.encoding)
     return [read_document(*each, MAX_CHARACTERS, left_out) for each in zip(paths, encodings, strict=False)]

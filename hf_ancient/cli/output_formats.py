@@ -3,8 +3,8 @@
 import argparse
 
 from ..errors import InputError
-from ..formats.files import format_suffix
-from ..formats.outputs import PACKED_SUFFIXES, STRUCTURED_SUFFIXES
+from ..storage.files import format_suffix
+from ..storage.outputs import PACKED_SUFFIXES, STRUCTURED_SUFFIXES
 
 _PAGES = (".html", ".htm", ".xhtml")
 _SGML = (".sgm", ".sgml")

@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from ..formats.outputs import open_output
+    from ..storage.outputs import open_output
     from ..text.chunking import chunks
     from .text_io import input_lines, is_typed
 

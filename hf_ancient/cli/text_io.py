@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
+from ..documents.reader import BINARY_SUFFIXES, MARKUP_SUFFIXES, read_document
 from ..errors import InputError
-from ..formats.documents import BINARY_SUFFIXES, MARKUP_SUFFIXES, read_document
-from ..formats.fetched import locate_data
-from ..formats.files import STANDARD_INPUT, format_suffix, open_text, two_encodings
-from ..formats.folders import ADAPTER_CONFIG, corpus_files, model_files
-from ..formats.outputs import check_output
-from ..formats.stored import read_json
+from ..storage.fetched import locate_data
+from ..storage.files import STANDARD_INPUT, format_suffix, open_text, two_encodings
+from ..storage.folders import ADAPTER_CONFIG, corpus_files, model_files
+from ..storage.outputs import check_output
+from ..storage.stored import read_json
 
 
 def argument_text(argument: str) -> str:

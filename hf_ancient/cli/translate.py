@@ -10,8 +10,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, TextIO
 
 from ..text.languages import ANCIENT, MODERN, language_code
-from ..text.output_script import SCRIPTS
 from ..text.plurals import counted
+from ..words.output_script import SCRIPTS
 from . import options
 from .output_formats import text_format
 
@@ -49,12 +49,12 @@ def run(arguments: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from ..dates.years import starting_readings
-    from ..formats.documents import MARKUP_SUFFIXES
-    from ..formats.files import format_suffix, two_encodings
-    from ..formats.glossaries import read_glossary
-    from ..formats.outputs import open_output
-    from ..formats.sgml import SGML_SUFFIXES, fill_sgml, read_sgml
+    from ..documents.reader import MARKUP_SUFFIXES
     from ..library.memory import open_memory
+    from ..pairs.glossaries import read_glossary
+    from ..pairs.sgml import SGML_SUFFIXES, fill_sgml, read_sgml
+    from ..storage.files import format_suffix, two_encodings
+    from ..storage.outputs import open_output
     from .text_io import input_lines, is_typed, without_end
 
     arguments.format = text_format(arguments, _FORMATS)
@@ -68,9 +68,9 @@ def run(arguments: argparse.Namespace) -> None:
     searched = MODERN if language_code(arguments.to or "") == ANCIENT else ANCIENT
     memory = open_memory(arguments.memory, searched, options.memory_encoding(arguments))
 
+    from ..reports.reading_page import write_reading_page
     from ..translation.api import line_text
     from ..translation.options import Options
-    from ..translation.reading_page import write_reading_page
 
     translator = options.translator(arguments)
     languages = translator.language_pair(arguments.to)
@@ -147,7 +147,7 @@ class _Summary:
 
 
 def _write_sentences(line: list[Any], style: str, file: TextIO) -> None:
-    from ..formats.escaping import json_line, spreadsheet_cell
+    from ..storage.escaping import json_line, spreadsheet_cell
 
     if style == "jsonl":
         file.writelines(json_line(asdict(sentence)) for sentence in line)

@@ -14,13 +14,13 @@ from typing import Any
 import datasets
 
 from ..alignment.aligner import MAX_CHARACTERS, check_method
+from ..documents.leaving_out import LeftOut
 from ..errors import InputError
-from ..formats.files import two_encodings
-from ..formats.leaving_out import LeftOut
-from ..formats.pairing import PassageSource, find_sources
-from ..formats.passages import Passage, PassageReader
-from ..formats.records import field_choices
-from ..formats.tables import field_key
+from ..pairs.pairing import PassageSource, find_sources
+from ..pairs.passages import Passage, PassageReader
+from ..pairs.records import field_choices
+from ..pairs.tables import field_key
+from ..storage.files import two_encodings
 from .filters import Exclusions
 from .repeats import Repeats
 from .shards import DocumentYield, Settings, Tally, align_shard, read_aligned, write_shards
@@ -97,7 +97,11 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         digest = hashlib.sha256(json.dumps([settings, [source[1:] for source in self._sources]]).encode())
         package = Path(__file__).parents[1]
         # All of the code, so that no list of folders can go out of date.
-        code = [*sorted(package.rglob("*.py")), *sorted(package.glob("text/*.*"))]
+        code = [
+            *sorted(package.rglob("*.py")),
+            *sorted(package.glob("text/*.txt")),
+            *sorted(package.glob("words/*.json")),
+        ]
         for path in [*code, *(file for source in self._sources for file in source.files)]:
             # A file that can't be opened is reported when it is read.
             with suppress(OSError), path.open("rb") as file:

@@ -9,7 +9,7 @@ from typing import Any
 from datasets.exceptions import DatasetGenerationError
 
 from ..errors import InputError
-from ..formats.outputs import check_new_folder, move_into, owning_folder
+from ..storage.outputs import check_new_folder, move_into, owning_folder
 from .builder import AlignedCorpus
 from .card import dataset_card
 from .report import write_report

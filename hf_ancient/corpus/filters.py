@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-from ..formats.files import format_suffix
-from ..formats.parallel import read_segments
-from ..formats.records import RECORD_SUFFIXES, FieldChoices, field_choices, read_records
+from ..pairs.parallel import read_segments
+from ..pairs.records import RECORD_SUFFIXES, FieldChoices, field_choices, read_records
+from ..storage.files import format_suffix
 from ..text.script import fold
 from ..text.sentences import split_sentences
 

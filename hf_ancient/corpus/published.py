@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..formats.escaping import json_line
-from ..formats.fetched import CLASSICAL_MODERN, POETRY_SOURCE
-from ..formats.outputs import check_new_folder
-from ..formats.stored import read_json
+from ..storage.escaping import json_line
+from ..storage.fetched import CLASSICAL_MODERN, POETRY_SOURCE
+from ..storage.outputs import check_new_folder
+from ..storage.stored import read_json
 from .download import download_tree
 from .export import write_corpus
 from .shards import Tally

@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from ..formats.escaping import spreadsheet_cell
+from ..storage.escaping import spreadsheet_cell
 from .shards import DocumentYield, Tally
 
 REPORT_NAME = "report.tsv"

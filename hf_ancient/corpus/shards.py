@@ -14,11 +14,11 @@ from ..alignment.beads import Bead
 from ..alignment.diagnosis import IDENTICAL, SWAPPED, diagnose
 from ..alignment.interleaved import align_interleaved
 from ..errors import InputError
-from ..formats.outputs import open_output
-from ..formats.pair import Pair
-from ..formats.passages import Passage
-from ..formats.stored import read_json
-from ..text.rare_characters import mend_rare_characters
+from ..pairs.pair import Pair
+from ..pairs.passages import Passage
+from ..storage.outputs import open_output
+from ..storage.stored import read_json
+from ..words.rare_characters import mend_rare_characters
 from .filters import SPLITS, Exclusions, choose_split, fingerprint, wording
 
 _SHARD_CHARACTERS = 300_000

@@ -13,10 +13,10 @@ from ..alignment.aligner import align_quietly
 from ..alignment.beads import Bead
 from ..alignment.diagnosis import diagnose
 from ..alignment.review import Review
+from ..documents.reader import read_document
 from ..errors import InputError
-from ..formats.alignments import read_beads
-from ..formats.documents import read_document
-from ..formats.exports import EXPORT_SUFFIXES, rows_left_out, write_beads
+from ..reports.alignments import read_beads
+from ..reports.exports import EXPORT_SUFFIXES, rows_left_out, write_beads
 from ..text.plurals import counted
 from . import review_view as view
 from .browser import download_path, keep_in_browser, shown_html, visitor

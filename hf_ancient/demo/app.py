@@ -5,7 +5,7 @@ from typing import Any
 import gradio as gr
 
 from ..library.memory import Memory
-from ..translation import reading_page
+from ..reports import reading_page
 from ..translation.glossary import Glossary
 from ..translation.translator import Translator
 from . import labels, review_view

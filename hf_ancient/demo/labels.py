@@ -2,7 +2,7 @@
 
 import gradio as gr
 
-from ..text.output_script import write_in_script
+from ..words.output_script import write_in_script
 
 _LABELS = {
     "heading": ("## hf_ancient 文言文", "## hf_ancient Classical Chinese"),

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import gradio as gr
 
 from ..errors import InputError
-from ..translation.reading_page import both
+from ..reports.reading_page import both
 
 MAX_TRANSLATED = 20_000
 MAX_ALIGNED = 2_000_000

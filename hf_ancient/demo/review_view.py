@@ -3,8 +3,8 @@
 import json
 
 from ..alignment.review import Review, status
-from ..formats.review_page import marked_sides
-from ..translation.reading_page import both
+from ..reports.reading_page import both
+from ..reports.review_page import marked_sides
 
 _BEFORE, _AFTER = 2, 4
 PAGE = _BEFORE + 1 + _AFTER

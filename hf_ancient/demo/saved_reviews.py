@@ -15,7 +15,7 @@ from ..alignment.beads import Bead, ReviewedBead
 from ..alignment.editing import Edit
 from ..alignment.review import Review
 from ..errors import InputError
-from ..formats.fetched import home
+from ..storage.fetched import home
 
 _TABLES = """
 CREATE TABLE IF NOT EXISTS reviews (key TEXT PRIMARY KEY, title TEXT, opened REAL, row INTEGER);

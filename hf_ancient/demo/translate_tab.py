@@ -10,10 +10,10 @@ import gradio as gr
 from ..backends.attention import attention
 from ..dates.years import starting_readings
 from ..library.memory import Memory
+from ..reports.reading_page import reading_parts, write_reading_page
 from ..text.languages import ANCIENT, MODERN
 from ..translation.glossary import Glossary
 from ..translation.options import Options
-from ..translation.reading_page import reading_parts, write_reading_page
 from ..translation.translator import Line, Translator, split_lines
 from .browser import download_path, keep_in_browser, shown_html
 from .labels import label

@@ -1,8 +1,8 @@
 """The attention picture, and the style of the whole page. Users' text enters only through `markup_text`."""
 
 from ..backends.attention import MAX_CHARACTERS, Attention
-from ..formats.escaping import markup_text
-from ..translation.reading_page import both
+from ..reports.reading_page import both
+from ..storage.escaping import markup_text
 
 STYLE = """
 .gradio-container { max-width: 68rem !important; width: 100% !important; margin: auto }

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..formats.folders import ADAPTER_CONFIG
+from ..storage.folders import ADAPTER_CONFIG
 from .search import Search
 
 SHIPPED_MODEL = Path(__file__).parents[1] / "translation" / "shipped"

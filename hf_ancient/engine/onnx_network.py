@@ -13,8 +13,8 @@ import numpy as np
 import onnxruntime
 from safetensors import safe_open
 
-from ..formats.folders import ADAPTER_CONFIG, GRAPH_FILES
-from ..formats.stored import opening, read_json
+from ..storage.folders import ADAPTER_CONFIG, GRAPH_FILES
+from ..storage.stored import opening, read_json
 from .network import Floats, Ids
 
 ENCODER, DECODER, CONTENTS = GRAPH_FILES

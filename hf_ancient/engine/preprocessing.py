@@ -1,6 +1,6 @@
 """Text as a model that was trained on tokenised, truecased text reads and writes it."""
 
-from ..text.words import Truecaser, detokenise, recase, tokenise
+from ..text.truecasing import Truecaser, detokenise, recase, tokenise
 from .card import ModelCard
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from tokenizers import Tokenizer
 
-from ..formats.stored import opening, read_json
+from ..storage.stored import opening, read_json
 from .card import ModelCard, last_change
 from .network import Ids, Network, padded_batches
 from .onnx_network import OnnxNetwork, has_graphs

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..errors import InputError
-from ..text.lexicon import Rendering, find_word
 from ..text.script import fold, has_han
 from ..text.typography import ordinary_forms
+from ..words.lexicon import Rendering, find_word
+from ..words.readings import readings
 from .keys import one_form
 from .memory import Memory, MemoryName, open_memory
-from .readings import readings
 from .senses import sense_in
 
 _LONGEST = 20

@@ -11,11 +11,11 @@ from operator import add
 from pathlib import Path
 
 from ..errors import InputError
-from ..formats.fetched import home
-from ..formats.files import bare_name
-from ..formats.outputs import replacing
-from ..formats.pair import Pair
-from ..formats.parallel import ParallelData
+from ..pairs.pair import Pair
+from ..pairs.parallel import ParallelData
+from ..storage.fetched import home
+from ..storage.files import bare_name
+from ..storage.outputs import replacing
 from ..text.languages import ANCIENT, MODERN
 from .edition_notes import parse_notes
 from .keys import key_of

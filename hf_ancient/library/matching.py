@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..text.rare_characters import rare_pattern
+from ..words.rare_characters import rare_pattern
 from .index import HEAD
 from .keys import key_of, key_offsets
 

@@ -12,11 +12,11 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from ..errors import InputError
-from ..formats.fetched import locate_data
-from ..formats.files import encoding_of, format_suffix
-from ..formats.records import RECORD_SUFFIXES
+from ..pairs.records import RECORD_SUFFIXES
+from ..storage.fetched import locate_data
+from ..storage.files import encoding_of, format_suffix
 from ..text.languages import ANCIENT
-from ..text.rare_characters import mend_rare_characters, traces
+from ..words.rare_characters import mend_rare_characters, traces
 from .index import bigrams, open_index
 from .keys import key_of, key_offsets
 from .matching import Match, Matcher, Row

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..dates.sexagenary import GANZHI
-from ..text.lexicon import LONGEST_WORD, Rendering, Word, find_word
 from ..text.script import HAN, fold
+from ..words.lexicon import LONGEST_WORD, Rendering, Word, find_word
+from ..words.readings import has_own_reading, is_hard, is_uncommon, reading
 from .keys import one_form
-from .readings import has_own_reading, is_hard, is_uncommon, reading
 from .senses import sense_in
 
 # Below this, few more of the dev poems' notes are found.

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ..text.lexicon import Rendering
 from ..text.overlap import shared_positions
+from ..words.lexicon import Rendering
 
 # Translation moves words about, so a rendering may stand a little outside the word's own place.
 _SLACK = 3

@@ -6,7 +6,7 @@ from typing import Any
 
 from sacrebleu.significance import PairedTest
 
-from ..formats.pair import Pair
+from ..pairs.pair import Pair
 from ..text.bleu import bleu_for, is_chinese
 from .bleu import Bleu
 from .character import CharacTer

@@ -1,1 +1,1 @@
-"""Sentences, scripts and dates. Nothing here needs a model."""
+"""Reading raw text: markup, sentences, marks, scripts and offsets."""

@@ -19,16 +19,16 @@ from ..backends.choosing import RECORD_NAME, local_backend
 from ..backends.loading import load_checkpoint
 from ..backends.prompts import write_prompt
 from ..backends.seq2seq import prepare_request
-from ..formats.pair import Pair
 from ..models.modeling_translator import IGNORED
+from ..pairs.pair import Pair
 from ..text.languages import is_classical_pair
-from .batching import Batch, LengthBuckets, weighted_rows
-from .cleaning import select_pairs
+from .data.batching import Batch, LengthBuckets, weighted_rows
+from .data.cleaning import select_pairs
+from .data.term_noise import Example, withhold_terms
 from .lora import add_adapter
 from .recipes import for_dev
 from .request import Run
 from .tasks import Lesson, dev_pairs
-from .term_noise import Example, withhold_terms
 
 # Large models take far longer over a dev set than ours.
 _DEV_PAIRS = 100

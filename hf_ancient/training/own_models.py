@@ -10,15 +10,15 @@ import torch
 
 from ..backends.decoding import generate
 from ..backends.loading import load_checkpoint
-from ..formats.pair import Pair
+from ..pairs.pair import Pair
 from ..text.languages import is_classical_pair
 from ..text.terms import RENDERED_AS, TERM_END
+from .data.truecasing import apply_truecasing, learn_truecasing
 from .lora import add_adapter
 from .new_model import borrow_embeddings, new_model
 from .recipes import Recipe
 from .request import Run
 from .tasks import Lesson, dev_batches, dev_pairs, training_tasks
-from .truecasing import apply_truecasing, learn_truecasing
 
 
 def own_lesson(run: Run, table: pa.Table, dev: Sequence[Pair], checkpoint: Path | None) -> Lesson:

@@ -16,10 +16,10 @@ from ..backends.loading import load_checkpoint
 from ..engine.card import locate
 from ..errors import InputError
 from ..extras import import_extra
-from ..formats.outputs import owning_folder
-from ..formats.pair import Pair
-from ..formats.parallel import ParallelData
 from ..models.configuration_translator import TranslatorConfig
+from ..pairs.pair import Pair
+from ..pairs.parallel import ParallelData
+from ..storage.outputs import owning_folder
 from ..text.languages import ANCIENT, MODERN, is_classical_pair
 from .arguments import check_trackers
 from .recipes import FITTED, choose_recipe, resumed_recipe

@@ -14,16 +14,16 @@ from transformers import set_seed
 
 from ..backends.hardware import gpu_memory, trade_memory_for_speed
 from ..errors import InputError
-from ..formats.pair import Pair
+from ..pairs.pair import Pair
 from ..text.languages import is_classical_pair
 from ..text.plurals import counted
 from .arguments import training_arguments
 from .averaging import WeightAverage
-from .batching import BatchStream
 from .budget import Budget
-from .classical_cleaning import CLEANING_VERSION
-from .cleaning import TrainingPairs, select_pairs
-from .data_traces import fits_traces
+from .data.batching import BatchStream
+from .data.classical_cleaning import CLEANING_VERSION
+from .data.cleaning import TrainingPairs, select_pairs
+from .data.data_traces import fits_traces
 from .foreign_models import foreign_lesson
 from .model_card import model_card
 from .optimizer import build_optimizer

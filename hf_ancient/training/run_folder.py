@@ -13,9 +13,9 @@ from safetensors import safe_open
 
 from ..backends.exporting import write_graphs
 from ..errors import InputError
-from ..formats.outputs import LOCK_NAME, move_into
-from ..formats.stored import opening, read_json, write_json
 from ..models import CopyTransformerForConditionalGeneration
+from ..storage.outputs import LOCK_NAME, move_into
+from ..storage.stored import opening, read_json, write_json
 from .recipes import changed_settings
 
 SETTINGS_NAME = "run.json"

@@ -11,14 +11,14 @@ import pyarrow.compute as pc
 import torch
 
 from ..dates.sexagenary import has_converted_days
-from ..formats.pair import Pair
 from ..models.modeling_translator import IGNORED
+from ..pairs.pair import Pair
 from ..text.languages import is_classical_pair
-from .batching import Batch, PunctuationTask, TranslationTask
-from .classical_cleaning import VERSE
-from .cleaning import select_pairs
+from .data.batching import Batch, PunctuationTask, TranslationTask
+from .data.classical_cleaning import VERSE
+from .data.cleaning import select_pairs
+from .data.truecasing import apply_truecasing
 from .recipes import Recipe, for_dev
-from .truecasing import apply_truecasing
 
 MAX_DEV_PAIRS = 1000
 

@@ -13,11 +13,11 @@ from transformers import PrinterCallback, Seq2SeqTrainer
 
 from ..backends.hardware import has_fast_bf16
 from ..errors import InputError
-from ..formats.pair import Pair
+from ..pairs.pair import Pair
 from ..text.bleu import bleu_score
 from .averaging import WeightAverage
-from .batching import Batch
 from .budget import Budget
+from .data.batching import Batch
 from .run_folder import saving_failed
 from .safeguards import StopIfNotFinite
 from .tasks import Lesson, summed_loss

@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..formats.files import format_suffix, read_lines
-from ..formats.outputs import check_new_folder, open_output, owning_folder
-from ..formats.pair import Pair
-from ..formats.parallel import ParallelData
-from ..formats.sgml import SGML_SUFFIXES, read_sgml
 from ..library.memory import MemoryName, open_memory
 from ..metrics.comparison import System, compare
-from ..text.output_script import traditional_lead
+from ..pairs.pair import Pair
+from ..pairs.parallel import ParallelData
+from ..pairs.sgml import SGML_SUFFIXES, read_sgml
+from ..storage.files import format_suffix, read_lines
+from ..storage.outputs import check_new_folder, open_output, owning_folder
 from ..text.plurals import counted
+from ..words.output_script import traditional_lead
 from .api import load_translator, translate_with
 from .options import DEFAULTS, Options
 from .translator import Translator

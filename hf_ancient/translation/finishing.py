@@ -12,9 +12,9 @@ from ..checking.findings import Finding
 from ..checking.sentences import check_sentence
 from ..engine.running import Hypothesis
 from ..text.languages import ANCIENT, ENGLISH
-from ..text.output_script import traditional_lead, write_in_script
 from ..text.script import fold
 from ..text.terms import with_terms
+from ..words.output_script import traditional_lead, write_in_script
 from .english import stop_english_loops, with_spaces, write_english_days
 from .glossary import as_given, missed
 from .masking import unmask

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..formats.glossaries import read_glossary
+from ..pairs.glossaries import read_glossary
 from ..text.script import STAND_INS, fold, has_han
 from ..text.terms import glossary_term
 from ..text.typography import ordinary_forms

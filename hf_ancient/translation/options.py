@@ -6,7 +6,7 @@ from numbers import Integral
 
 from ..errors import InputError
 from ..library.memory import MemoryName
-from ..text.output_script import SCRIPTS
+from ..words.output_script import SCRIPTS
 from .glossary import GlossaryName
 
 DATE_STYLES = ("resolve", "western", "keep")

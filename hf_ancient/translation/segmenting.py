@@ -13,12 +13,12 @@ from ..engine.punctuator import insert_marks
 from ..text.languages import ANCIENT, ENGLISH, language_code
 from ..text.line_breaks import guess_pauses
 from ..text.markup import Role, has_tags, in_order
-from ..text.names import NameTracker
 from ..text.numerals import ordinary_numerals
-from ..text.output_script import traditional_lead
 from ..text.reading import PlainText, find_soft_breaks, find_spans
 from ..text.script import HAN, has_han
 from ..text.sentences import sentence_bounds
+from ..words.names import NameTracker
+from ..words.output_script import traditional_lead
 from .aids import Aids
 from .masking import Masker, tidy
 from .options import Options

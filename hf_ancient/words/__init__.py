@@ -1,1 +1,1 @@
-"""What is known about classical words."""
+"""What is known about words: the dictionary, readings, names and rare characters."""

@@ -6,8 +6,8 @@ import hf_ancient
 from hf_ancient.alignment import editing
 from hf_ancient.alignment.review import Review, status
 from hf_ancient.demo.saved_reviews import SavedReviews
-from hf_ancient.formats.alignments import read_beads
-from hf_ancient.formats.exports import write_beads
+from hf_ancient.reports.alignments import read_beads
+from hf_ancient.reports.exports import write_beads
 from tests.samples import ANCIENT, MODERN, PAIRS, paired
 
 TEXTS = f" 题\n{ANCIENT}鸡犬相闻，老死不相往来。\n\n", f"{MODERN}\n（注：节选。）"

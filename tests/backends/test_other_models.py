@@ -11,8 +11,8 @@ from hf_ancient import InputError, translate, translate_document
 from hf_ancient.backends import causal, seq2seq
 from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.engine.running import Hypothesis
-from hf_ancient.formats.pair import Pair
-from hf_ancient.training.cleaning import select_pairs
+from hf_ancient.pairs.pair import Pair
+from hf_ancient.training.data.cleaning import select_pairs
 from hf_ancient.training.foreign_models import foreign_lesson
 from hf_ancient.training.recipes import Recipe
 from hf_ancient.training.request import Run

@@ -6,7 +6,7 @@ import sys
 import datasets
 import pytest
 
-from hf_ancient.formats.parallel import ParallelData
+from hf_ancient.pairs.parallel import ParallelData
 from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, archive, serving_bytes
 
 

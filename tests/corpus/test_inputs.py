@@ -13,9 +13,9 @@ from hf_ancient.alignment import editing
 from hf_ancient.alignment.beads import Bead
 from hf_ancient.alignment.review import Review
 from hf_ancient.corpus.filters import choose_split, fingerprint
-from hf_ancient.formats.exports import write_beads
-from hf_ancient.formats.parallel import ParallelData
-from hf_ancient.training.cleaning import select_pairs
+from hf_ancient.pairs.parallel import ParallelData
+from hf_ancient.reports.exports import write_beads
+from hf_ancient.training.data.cleaning import select_pairs
 from hf_ancient.training.recipes import Recipe
 from tests.samples import ANCIENT, MODERN, PAIRS, invented_passage, paired, write_pairs, write_records
 

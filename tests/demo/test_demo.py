@@ -9,7 +9,7 @@ from gradio_client.exceptions import AppError
 from playwright.sync_api import expect, sync_playwright
 
 from hf_ancient.demo.limits import MAX_ALIGNED, MAX_TRANSLATED
-from hf_ancient.formats.exports import EXPORT_SUFFIXES
+from hf_ancient.reports.exports import EXPORT_SUFFIXES
 from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, invented_passage, running, write_pairs
 
 HOSTILE = '<img src=x onerror="document.title=1">'

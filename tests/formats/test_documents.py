@@ -5,10 +5,10 @@ import pypdfium2 as pdfium
 import pytest
 from docx.oxml import parse_xml
 
+from hf_ancient.documents.leaving_out import LeftOut
+from hf_ancient.documents.reader import read_document
+from hf_ancient.documents.web_pages import page_text
 from hf_ancient.errors import InputError
-from hf_ancient.formats.documents import read_document
-from hf_ancient.formats.leaving_out import LeftOut
-from hf_ancient.formats.web_pages import page_text
 from tests.samples import ANCIENT, MODERN, PAIRS, write_pdf
 
 LINES = [ancient for ancient, _ in PAIRS]
@@ -165,7 +165,7 @@ def test_unreadable_documents_name_the_cause(tmp_path, monkeypatch):
     for name, cause in causes.items():
         with pytest.raises(InputError, match=f"{name}.*{cause}"):
             read(tmp_path / name)
-    monkeypatch.setattr("hf_ancient.formats.archives.MAX_UNPACKED_BYTES", 10**6)
+    monkeypatch.setattr("hf_ancient.documents.archives.MAX_UNPACKED_BYTES", 10**6)
     with pytest.raises(InputError, match="unpacks to more"):
         read(write_epub(tmp_path / "big.epub", [" " * 2_000_000]))
     monkeypatch.setattr("hf_ancient.extras.find_spec", lambda name: None)

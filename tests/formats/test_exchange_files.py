@@ -7,8 +7,8 @@ import pytest
 from translate.storage.tmx import tmxfile
 
 from hf_ancient.errors import InputError
-from hf_ancient.formats.glossaries import read_glossary
-from hf_ancient.formats.parallel import ParallelData
+from hf_ancient.pairs.glossaries import read_glossary
+from hf_ancient.pairs.parallel import ParallelData
 from tests.samples import PAIRS
 
 GLOSSARY = {"行在": "皇帝驻地", "节度使": "军区长官"}
@@ -76,7 +76,7 @@ def test_bad_workbooks_get_a_message(tmp_path, monkeypatch):
     for path, cause in causes.items():
         with pytest.raises(InputError, match=cause):
             read(path)
-    monkeypatch.setattr("hf_ancient.formats.archives.MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr("hf_ancient.documents.archives.MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="limit"):
         read(tmp_path / "bare.xlsx")
 

@@ -10,9 +10,9 @@ import pytest
 
 from hf_ancient import InputError, align
 from hf_ancient.alignment.beads import Bead, ReviewedBead
-from hf_ancient.formats.exports import EXPORT_SUFFIXES, write_beads
-from hf_ancient.formats.outputs import open_output
-from hf_ancient.formats.parallel import ParallelData
+from hf_ancient.pairs.parallel import ParallelData
+from hf_ancient.reports.exports import EXPORT_SUFFIXES, write_beads
+from hf_ancient.storage.outputs import open_output
 from tests import samples
 
 ANCIENT, MODERN = '=王<script>alert(1)</script>&\t"至\x01\u2028。', "@大王\r\n到了。"

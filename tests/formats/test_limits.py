@@ -9,9 +9,9 @@ import zipfile
 import openpyxl
 import pytest
 
+from hf_ancient.documents.reader import read_document
 from hf_ancient.errors import InputError
-from hf_ancient.formats.documents import read_document
-from hf_ancient.formats.records import field_choices, read_records
+from hf_ancient.pairs.records import field_choices, read_records
 from tests.samples import ANCIENT, MODERN, PAIRS
 
 TABLE = "ancient\tmodern\n" + "".join(f"{ancient}\t{modern}\n" for ancient, modern in PAIRS)

@@ -5,9 +5,9 @@ import lzma
 import pytest
 
 from hf_ancient import InputError
-from hf_ancient.formats.parallel import ParallelData
-from hf_ancient.formats.records import field_choices, read_records
-from hf_ancient.formats.sgml import fill_sgml, read_sgml
+from hf_ancient.pairs.parallel import ParallelData
+from hf_ancient.pairs.records import field_choices, read_records
+from hf_ancient.pairs.sgml import fill_sgml, read_sgml
 
 EXPECTED = [("王至。", "大王到了。"), ("乃还。", "于是返回。")]
 RECORDS = [{"ancient": ancient, "modern": modern} for ancient, modern in EXPECTED]

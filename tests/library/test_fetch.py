@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import hf_ancient
-from hf_ancient.formats.parallel import ParallelData
+from hf_ancient.pairs.parallel import ParallelData
 from tests.samples import ANCIENT, MODERN, PAIRS, archive, serving_bytes
 
 CHAPTER = "Classical-Modern-1/双语数据/史记/世家/陈涉"

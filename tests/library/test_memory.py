@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 import hf_ancient
 from hf_ancient.errors import InputError
-from hf_ancient.formats.fetched import home
 from hf_ancient.library.keys import key_of, key_offsets
 from hf_ancient.library.memory import Memory
-from hf_ancient.text.output_script import write_in_script
+from hf_ancient.storage.fetched import home
+from hf_ancient.words.output_script import write_in_script
 from tests.samples import ANCIENT, MODERN, PAIRS, write_pairs, write_records
 
 CHAPTERS = {

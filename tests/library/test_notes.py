@@ -8,7 +8,7 @@ import pytest
 import hf_ancient
 from hf_ancient.library.edition_notes import parse_notes
 from hf_ancient.library.notes import find_notes
-from hf_ancient.text.lexicon import FILE_NAME
+from hf_ancient.words.lexicon import FILE_NAME
 
 
 @pytest.mark.parametrize(("word", "rendering"), [("走", "逃跑"), ("寻", "不久"), ("尋", "不久"), ("致仕", "退休")])
@@ -19,7 +19,7 @@ def test_the_lexicon_has_the_classical_sense(word, rendering):
 
 
 def test_the_lexicon_is_small():
-    assert len(files("hf_ancient.text").joinpath(FILE_NAME).read_bytes()) < 3_000_000
+    assert len(files("hf_ancient.words").joinpath(FILE_NAME).read_bytes()) < 3_000_000
 
 
 def test_lookup_starts_without_torch():

@@ -5,9 +5,9 @@ import pytest
 import sacrebleu
 
 from hf_ancient import metrics
-from hf_ancient.formats.pair import Pair
 from hf_ancient.metrics.character import sentence_score
 from hf_ancient.metrics.comparison import compare
+from hf_ancient.pairs.pair import Pair
 from tests.samples import PAIRS, ROOT, write_pairs, write_records
 
 SOURCES, REFERENCES = (list(side) for side in zip(*PAIRS, strict=True))

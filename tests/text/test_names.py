@@ -1,6 +1,6 @@
 import pytest
 
-from hf_ancient.text.names import NameTracker
+from hf_ancient.words.names import NameTracker
 
 
 def names_for_the_last(*sentences):

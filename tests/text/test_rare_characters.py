@@ -1,6 +1,6 @@
 import pytest
 
-from hf_ancient.text.rare_characters import mend_rare_characters
+from hf_ancient.words.rare_characters import mend_rare_characters
 
 
 @pytest.mark.parametrize(

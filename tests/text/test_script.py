@@ -1,8 +1,8 @@
 import pytest
 
-from hf_ancient.text.output_script import traditional_lead, write_in_script
 from hf_ancient.text.punctuation import separate_marks, widen_marks
 from hf_ancient.text.script import fold, folding
+from hf_ancient.words.output_script import traditional_lead, write_in_script
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from hf_ancient.text.words import Truecaser, detokenise, recase, tokenise
+from hf_ancient.text.truecasing import Truecaser, detokenise, recase, tokenise
 
 
 def test_marks_and_clitics_become_tokens():

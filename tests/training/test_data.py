@@ -5,12 +5,12 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from hf_ancient.formats.pair import Pair
 from hf_ancient.models.tokenization import build_tokenizer
+from hf_ancient.pairs.pair import Pair
 from hf_ancient.text.script import STAND_INS
-from hf_ancient.training.batching import BatchStream, LengthBuckets, TranslationTask, weighted_rows
-from hf_ancient.training.cleaning import select_pairs
-from hf_ancient.training.noise import add_noise
+from hf_ancient.training.data.batching import BatchStream, LengthBuckets, TranslationTask, weighted_rows
+from hf_ancient.training.data.cleaning import select_pairs
+from hf_ancient.training.data.noise import add_noise
 from hf_ancient.training.recipes import Recipe
 from tests.samples import ANCIENT, MODERN, PAIRS
 

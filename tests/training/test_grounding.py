@@ -1,6 +1,6 @@
 import pytest
 
-from hf_ancient.training.grounding import Ungrounded, ground
+from hf_ancient.training.data.grounding import Ungrounded, ground
 
 PEOPLE = {"王峻", "马芳", "张良"}
 

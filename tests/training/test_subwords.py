@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
 import hf_ancient
-from hf_ancient.training.batching import token_counts
+from hf_ancient.training.data.batching import token_counts
 from hf_ancient.training.new_model import new_model
 from hf_ancient.training.recipes import Recipe
 from tests.samples import PAIRS as CLASSICAL_PAIRS

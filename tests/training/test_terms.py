@@ -5,11 +5,11 @@ import pytest
 import torch
 
 from hf_ancient.backends.base import Traits
-from hf_ancient.formats.pair import Pair
 from hf_ancient.models.position_feedback import hide_terms
-from hf_ancient.training.cleaning import select_pairs
+from hf_ancient.pairs.pair import Pair
+from hf_ancient.training.data.cleaning import select_pairs
+from hf_ancient.training.data.term_noise import Example, _withhold_one, vary, withhold_terms
 from hf_ancient.training.recipes import Recipe
-from hf_ancient.training.term_noise import Example, _withhold_one, vary, withhold_terms
 from hf_ancient.translation.translator import Translator
 from tests.samples import RecordingBackend, tiny_options
 

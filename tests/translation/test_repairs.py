@@ -4,13 +4,13 @@ from hypothesis import strategies as st
 
 from hf_ancient.dates.tracking import Date, DateTracker
 from hf_ancient.engine.running import Hypothesis
-from hf_ancient.text.output_script import write_in_script
 from hf_ancient.text.script import STAND_INS
 from hf_ancient.translation import repairs
 from hf_ancient.translation.finishing import Finisher
 from hf_ancient.translation.masking import Masker, unmask
 from hf_ancient.translation.options import Options
 from hf_ancient.translation.sentence import Piece, Sentence
+from hf_ancient.words.output_script import write_in_script
 
 QUOTED = st.text("王曰：。“”‘’《》", max_size=12)
 

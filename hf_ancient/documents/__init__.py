@@ -1,0 +1,1 @@
+"""Word, PDF, EPUB, HTML and Markdown into text."""

@@ -1,1 +1,0 @@
-"""What users bring and take away."""

@@ -1,0 +1,1 @@
+"""Tables, TMX, SGML and the Hub into pairs."""

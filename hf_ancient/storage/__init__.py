@@ -1,0 +1,1 @@
+"""Opening, replacing and locking files, and the folders that the package keeps."""

@@ -1,0 +1,1 @@
+"""Cleaning pairs, varying them and making batches."""
