@@ -56,8 +56,8 @@ def test_a_workbooks_far_cells(tmp_path, rows, is_read):
 
 @pytest.mark.parametrize(("name", "start"), [("a.jsonl", '{"ancient": "'), ("a.json", '[{"ancient": "'), ("a.csv", "")])
 def test_a_line_past_the_limit(command, tmp_path, monkeypatch, name, start):
-    for module in ("files", "records"):
-        monkeypatch.setattr(f"hf_ancient.formats.{module}.MAX_LINE", 100_000)
+    for module in ("storage.files", "pairs.records"):
+        monkeypatch.setattr(f"hf_ancient.{module}.MAX_LINE", 100_000)
     (tmp_path / name).write_text(start + "王" * 300_000, encoding="utf-8")
     with pytest.raises(InputError, match="limit of 100,000 characters"):
         pairs_in(tmp_path / name)
