@@ -17,6 +17,13 @@ def status(bead: Bead) -> str:
     return "doubtful" if bead.confidence is not None and bead.confidence < DOUBTFUL else "sure"
 
 
+def kinds(bead: Bead) -> tuple[str, ...]:
+    """What it counts as. A row that a reviewer has left without a partner is still unmatched."""
+    if isinstance(bead, ReviewedBead) and not (bead.ancient_ids and bead.modern_ids):
+        return "reviewed", "unmatched"
+    return (status(bead),)
+
+
 class Review:
     """`counts` has the number of beads of each status, and `row` is the index of the one that the reviewer is at."""
 

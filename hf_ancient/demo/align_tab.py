@@ -118,26 +118,13 @@ def _command(doubtful_first: bool, by_clause: bool, event: gr.EventData, request
         return _shown(saved)
 
 
-def _at_row(row: float | None, command: str, request: gr.Request) -> Shown:
+def _go_to(row: float | None, request: gr.Request) -> Shown:
     with _saved(request) as saved:
         review = _open_review(saved)
         if row is None or not 1 <= row <= len(review.beads):
             raise refusal(f"行号应在 1 到 {len(review.beads)} 之间。", f"Give a row from 1 to {len(review.beads)}.")
         review.go_to(int(row) - 1)
-        _obey(command, saved, False, False)
         return _shown(saved)
-
-
-def _go_to(row: float | None, request: gr.Request) -> Shown:
-    return _at_row(row, "", request)
-
-
-def _merge(row: float | None, doubtful_first: bool, request: gr.Request) -> Shown:
-    return _at_row(row, "merge", request)
-
-
-def _unpair(row: float | None, doubtful_first: bool, request: gr.Request) -> Shown:
-    return _at_row(row, "unpair", request)
 
 
 def _switch(key: str, request: gr.Request) -> Shown:
@@ -203,7 +190,6 @@ def add_align_tab(app: gr.Blocks) -> None:
         suffix = gr.Radio(list(EXPORT_SUFFIXES), value=".jsonl", label=label("format"))
         export = gr.Button(label("export"), elem_id="export")
         download = gr.File(interactive=False, visible=False, elem_id="download")
-        for_programs = gr.Button(visible=False)
 
     for upload, text in zip(uploads, texts, strict=True):
         upload.upload(_read_upload, [upload, encoding], text, api_name=f"read_{text.elem_id}")
@@ -218,8 +204,6 @@ def add_align_tab(app: gr.Blocks) -> None:
     reviews.input(_switch, reviews, shown, **private)
     result.submit(_command, [order, by_clause], shown, trigger_mode="multiple", **private)
     row.submit(_go_to, row, shown, **private).success(None, js="() => document.activeElement.blur()")
-    for_programs.click(_merge, [row, order], shown, api_name="merge", **_IN_ORDER)
-    for_programs.click(_unpair, [row, order], shown, api_name="unpair", **_IN_ORDER)
     export.click(_export, suffix, download, api_name="export", **_IN_ORDER)
     suffix.input(lambda: gr.update(value=None, visible=False), None, download, **private)
 

@@ -5,7 +5,7 @@ from typing import Any
 import gradio as gr
 
 from ..library.memory import Memory
-from ..reports import reading_page
+from ..reports.pages import template_source
 from ..translation.glossary import Glossary
 from ..translation.translator import Translator
 from . import labels, review_view
@@ -33,7 +33,7 @@ def launch(
     theme = gr.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["monospace"])
     app.queue(max_size=200).launch(
         theme=theme,
-        css=STYLE + labels.STYLE + reading_page.STYLE + review_view.STYLE,
+        css=STYLE + labels.STYLE + template_source("reading.css") + review_view.STYLE,
         head=NAME_THE_VISITOR,
         i18n=labels.I18N,
         max_file_size=MAX_UPLOAD,

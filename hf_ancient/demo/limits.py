@@ -1,13 +1,12 @@
 """What the server accepts, and how it refuses. The browser's own limits don't bind API calls."""
 
-import html
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import gradio as gr
 
 from ..errors import InputError
-from ..reports.reading_page import both
+from ..reports.pages import both
 
 MAX_TRANSLATED = 20_000
 MAX_ALIGNED = 2_000_000
@@ -18,11 +17,11 @@ MODEL_QUEUE = {"concurrency_id": "model", "concurrency_limit": 1}
 
 def refusal(chinese: str, english: str) -> gr.Error:
     # Gradio shows the message as HTML, and it may quote the user.
-    return gr.Error(both(html.escape(chinese), html.escape(english)), title="", print_exception=False)
+    return gr.Error(both(chinese, english), title="", print_exception=False)
 
 
 def remark(chinese: str, english: str) -> None:
-    gr.Info(both(html.escape(chinese), html.escape(english)), title="")
+    gr.Info(both(chinese, english), title="")
 
 
 def checked_text(text: object, limit: int) -> str:

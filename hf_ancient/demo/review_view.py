@@ -3,8 +3,8 @@
 import json
 
 from ..alignment.review import Review, status
-from ..reports.reading_page import both
-from ..reports.review_page import marked_sides
+from ..reports.pages import both, templates
+from ..text.overlap import shared_runs
 
 _BEFORE, _AFTER = 2, 4
 PAGE = _BEFORE + 1 + _AFTER
@@ -80,7 +80,10 @@ _HEADER = (
 
 def _row(review: Review, index: int) -> str:
     bead = review.beads[index]
-    ancient, modern = marked_sides(bead.ancient, bead.modern)
+    ancient, modern = map(
+        vars(templates().get_template("marks.html").module)["runs"],
+        shared_runs(bead.ancient.strip(), bead.modern.strip()),
+    )
     figure = "✓" if status(bead) == "reviewed" else "" if bead.confidence is None else f"{bead.confidence:.2f}"
     return (
         f'<tr class="{status(bead)}{" current" * (index == review.row)}" data-command="row {index + 1}">'

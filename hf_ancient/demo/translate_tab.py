@@ -77,9 +77,7 @@ class TranslateTab:
         keep_in_browser(app, year)
         self._inputs, self._page, self._kept = [self._text, self._to, year], page, [keeping, plain, *files]
         self._translate_on(button.click, api_name="translate")
-        draw.click(
-            self._attention, [self._result, number, self._to], self._picture, api_name="attention", **MODEL_QUEUE
-        )
+        draw.click(self._attention, [self._result, number], self._picture, api_name="attention", **MODEL_QUEUE)
 
     def _add_examples(self) -> None:
         known = self._translator.directions if self._translator.is_chinese else ()
@@ -117,8 +115,7 @@ class TranslateTab:
                     shown_at = time.monotonic()
             yield _reading(parts), result
 
-    def _attention(self, result: _Result | None, number: float | None, to: str | None) -> str:
-        """The route has always taken `to`, but the result knows better."""
+    def _attention(self, result: _Result | None, number: float | None) -> str:
         sentences = [sentence for line in result.lines for sentence in line] if result else []
         if not result or number is None or not 1 <= number <= len(sentences):
             raise refusal("请先翻译，再填一个句子的序号。", "Translate first, then give a sentence's number.")

@@ -1,7 +1,7 @@
 """The attention picture, and the style of the whole page. Users' text enters only through `markup_text`."""
 
 from ..backends.attention import MAX_CHARACTERS, Attention
-from ..reports.reading_page import both
+from ..reports.pages import both
 from ..storage.escaping import markup_text
 
 STYLE = """

@@ -1,4 +1,3 @@
-import json
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -177,17 +176,6 @@ def test_edits_outlive_a_reload_another_alignment_and_the_server(page):
         page.get_by_role("tab", name="Align").click()
         expect(page.locator("#alignment .place")).to_have_text("399 / 399")
         press(page, "u", "399 / 400")
-
-
-def test_programs_merge_and_unpair_by_row(address):
-    client = Client(address, verbose=False)
-    client.predict(ancient=ANCIENT, modern=MODERN, doubtful_first=True, api_name="/align")
-    client.predict(row=1, doubtful_first=True, api_name="/merge")
-    table, download = client.predict(2, True, api_name="/unpair")
-    assert "<table" in table and download is None
-    with open(client.predict(".jsonl", api_name="/export")["value"], encoding="utf-8") as export:
-        beads = [(bead["ancient_ids"], bead["modern_ids"]) for bead in map(json.loads, export)]
-    assert beads[:3] == [([0, 1], [0, 1]), ([2], []), ([], [2])]
 
 
 def test_punctuating_in_a_browser(page):

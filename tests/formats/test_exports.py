@@ -7,8 +7,10 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from lxml import html
 
 from hf_ancient import InputError, align
+from hf_ancient.alignment import editing
 from hf_ancient.alignment.beads import Bead, ReviewedBead
 from hf_ancient.pairs.parallel import ParallelData
 from hf_ancient.reports.exports import EXPORT_SUFFIXES, write_beads
@@ -63,6 +65,15 @@ def test_the_page_marks_shared_characters_and_doubts_and_runs_nothing(tmp_path):
     assert all(
         part in page for part in ("&lt;script&gt;", "<mark>王</mark>", 'href="#row1"', 'id="row2" class="unmatched"')
     )
+
+
+def test_the_page_counts_and_marks_what_a_reviewer_did(tmp_path):
+    beads = align(samples.ANCIENT, samples.MODERN)
+    beads[:2] = [*editing.unpair(beads, 0).beads, *editing.accept(beads, 1).beads]
+    write_beads(beads, tmp_path / "a.html")
+    page = html.parse(tmp_path / "a.html").getroot()
+    assert page.xpath("string(//p)").startswith("7 pairs · 0 doubtful 存疑 · 2 unmatched 未配对 · ✓ 3 reviewed")
+    assert page.xpath("//tr[td='✓']/@class") == ["reviewed unmatched", "reviewed unmatched", "reviewed"]
 
 
 def test_a_failed_write_leaves_the_earlier_file(tmp_path):

@@ -1,5 +1,9 @@
+import subprocess
+import sys
+
 from lxml import html
 
+from hf_ancient.reports.pages import templates
 from tests.samples import PAIRS, write_pairs
 
 MARKUP = '<img src=x onerror="document.title=1">'
@@ -22,3 +26,13 @@ def test_the_page_is_one_file_with_the_texts_paragraphs(command, tmp_path):
     assert machine.xpath(".//details//mark/text()") == ["不"]
     assert MARKUP in machine.find_class("original")[0].text_content() and MARKUP in hostile.text_content()
     assert [each.get("data-number") for each in machine.find_class("number")] == ["3", "4"] * 2
+
+
+def test_a_template_escapes_what_it_is_given():
+    assert templates().from_string("{{ text }}").render(text="<b>\x01\r") == "&lt;b&gt;␁&#13;"
+
+
+def test_a_plain_translation_loads_no_templates():
+    script = "import sys, hf_ancient.cli.main as cli; cli.main(['translate', '王至。']); print('jinja2' in sys.modules)"
+    translation, is_loaded = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").split()
+    assert "王" in translation and is_loaded == "False"
