@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .dates.finding import find_dates
     from .hub import push_to_hub
     from .library.entries import lookup
+    from .library.quotations import find_quotation
     from .translation.api import punctuate, translate, translate_document
 
 __version__ = "0.2.0"
@@ -19,6 +20,7 @@ __all__ = [
     "align",
     "check",
     "find_dates",
+    "find_quotation",
     "lookup",
     "punctuate",
     "push_to_hub",
@@ -29,6 +31,7 @@ _HOMES = {
     "align": ".alignment.aligner",
     "check": ".checking.documents",
     "find_dates": ".dates.finding",
+    "find_quotation": ".library.quotations",
     "lookup": ".library.entries",
     "push_to_hub": ".hub",
 }

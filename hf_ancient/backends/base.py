@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from ..dates.tracking import Date
 from ..engine.punctuator import Punctuator
 from ..engine.running import Hypothesis
 
@@ -20,7 +19,6 @@ class Segment(NamedTuple):
     text: str
     terms: tuple[str, ...] = ()
     before: tuple[str, ...] = ()
-    dates: tuple[Date, ...] = ()
 
 
 @dataclass
@@ -49,6 +47,7 @@ class Traits:
         vocabulary: Its tokens, if other characters should be hidden behind stand-ins.
         piece_scale: It takes pieces so many times as long as a small model does.
         chunk_lines: So many lines are gathered before it is called.
+        is_default: It is the shipped model, whose translations of the classics give way to the package's own.
         punctuator: Gives what adds marks to bare text, on first need.
     """
 
@@ -58,6 +57,7 @@ class Traits:
     reads_terms: bool = False
     piece_scale: int = 1
     chunk_lines: int = 5000
+    is_default: bool = False
     punctuator: Callable[[], Punctuator] | None = None
 
 

@@ -64,7 +64,7 @@ def _named_backend(
 ) -> Backend:
     is_for_cpu = str(device or "auto").lower() in ("auto", "cpu")
     if isinstance(place, Path) and is_for_cpu and not template and (engine := open_engine(place)):
-        return OwnBackend(engine, partial(_checkpoint, place, "cpu"))
+        return OwnBackend(engine, partial(_checkpoint, place, "cpu"), place)
     return local_backend(*_checkpoint(place, device), languages, template)
 
 
@@ -94,6 +94,6 @@ def local_backend(
     if template:
         raise InputError("a sequence-to-sequence model takes no prompt; leave out --prompt, or choose a chat model")
     if isinstance(model.config, TranslatorConfig):
-        return OwnBackend(torch_engine(model, tokenizer), lambda: (model, tokenizer))
+        return OwnBackend(torch_engine(model, tokenizer), lambda: (model, tokenizer), Path(model.name_or_path))
     punctuator = shipped_punctuator if is_classical_pair(codes) else None
     return Seq2SeqBackend(model, tokenizer, Traits(codes, record.get("directions") or codes[1:], punctuator=punctuator))

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..engine.card import SHIPPED_MODEL
 from ..engine.punctuator import Punctuator
 from ..engine.running import Engine, Hypothesis
 from ..text.languages import MODERN, is_classical_pair
@@ -23,7 +25,7 @@ _SECOND_TRIES = (
 
 
 class OwnBackend:
-    def __init__(self, engine: Engine, checkpoint: Callable[[], "Checkpoint"]) -> None:
+    def __init__(self, engine: Engine, checkpoint: Callable[[], "Checkpoint"], place: Path) -> None:
         """`checkpoint` gives the same model in torch, for the few things that need it."""
         self.engine, self.checkpoint = engine, cache(checkpoint)
         card = engine.card
@@ -33,6 +35,7 @@ class OwnBackend:
             card.directions,
             vocabulary=engine.tokenizer.get_vocab() if self._is_chinese else (),
             reads_terms=bool(card.term_token_ids),
+            is_default=place.resolve() == SHIPPED_MODEL.resolve(),
             punctuator=partial(Punctuator, engine) if card.punctuation_marks else None,
         )
 

@@ -19,6 +19,7 @@ COMMANDS = (
     "check",
     "dates",
     "lookup",
+    "quote",
     "evaluate",
     "demo",
 )

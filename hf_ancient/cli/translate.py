@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, TextIO
 
 from ..text.languages import ANCIENT, MODERN, language_code
+from ..text.overlap import with_marks
 from ..text.plurals import counted
 from ..words.output_script import SCRIPTS
 from . import options
@@ -17,6 +18,7 @@ from .output_formats import text_format
 
 logger = logging.getLogger(__name__)
 _FORMATS = {".tsv": "side-by-side", ".jsonl": "jsonl", ".html": "html", ".htm": "html"}
+_MOST_DIFFERENCES = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_memory(parser, "use its translation where it has the passage")
     options.add_glossary(parser)
     parser.add_argument("--notes", action="store_true", help="give the hard words' senses and readings")
+    parser.add_argument("--no-classics", action="store_true", help="let the model translate the classics too")
     options.add_year(parser)
     parser.add_argument(
         "--dates",
@@ -88,6 +91,7 @@ def run(arguments: argparse.Namespace) -> None:
             glossary=entries,
             memory=memory,
             notes=notes,
+            classics=not arguments.no_classics,
             as_records=arguments.format != "text",
             is_page=bool(arguments.input) and format_suffix(arguments.input) in MARKUP_SUFFIXES,
             interactive=typed,
@@ -119,6 +123,8 @@ class _Summary:
     sentences: int = 0
     to_check: int = 0
     published: Counter[str] = field(default_factory=Counter)
+    classics: Counter[str] = field(default_factory=Counter)
+    differences: list[str] = field(default_factory=list)
     days_kept: int = 0
     first_kept: str = ""
 
@@ -129,6 +135,8 @@ class _Summary:
             self.sentences += len(line)
             self.to_check += sum(not WARNINGS.isdisjoint(sentence.flags) for sentence in line)
             self.published.update(sentence.published.place for sentence in line if sentence.published)
+            self.classics.update(each.classic.place for each in line if "from_classics" in each.flags)
+            self.differences += [each.difference() for each in line if "differs" in each.flags]
             for date in (date for sentence in line for date in sentence.dates if date.day is None):
                 self.days_kept += 1
                 self.first_kept = self.first_kept or f"{date.written} in line {date.line}: {date.reason}"
@@ -139,9 +147,12 @@ class _Summary:
         if self.days_kept:
             others = f", and {self.days_kept - 1} more that the dates command lists" * (self.days_kept > 1)
             logger.info("day left as it is: %s%s", self.first_kept, others)
-        if self.published:
-            ((place, _),), others = self.published.most_common(1), " and others" * (len(self.published) > 1)
-            logger.info("%d of %s from the memory: %s%s", self.published.total(), sentences, place, others)
+        for places, origin in ((self.published, "the memory"), (self.classics, "the classics, model-written")):
+            if places:
+                ((place, _),), others = places.most_common(1), " and others" if len(places) > 1 else ""
+                logger.info("%d of %s from %s: %s%s", places.total(), sentences, origin, place, others)
+        for difference in self.differences[:_MOST_DIFFERENCES]:
+            logger.info("%s", difference)
         how = "; --format side-by-side shows which and why" * bool(self.to_check)
         logger.info("%d of %s to check%s", self.to_check, sentences, how)
 
@@ -164,11 +175,15 @@ def _write_sentences(line: list[Any], style: str, file: TextIO) -> None:
 
 
 def _aids(sentence: Any) -> tuple[str, str]:
-    """What the memory has, with a near match's differences in 【】; and the notes."""
+    """What the memory or the classics have, with any differences in 【】; and the notes."""
     found = [sentence.published.place] if sentence.published else []
+    if classic := sentence.classic:
+        found.append(
+            f"{classic.place} ≠ {with_marks(sentence.source, classic.differences)}"
+            if classic.differences
+            else classic.place
+        )
     for near in sentence.near_matches:
-        source = near.source
-        for _, (start, end) in reversed(near.differences):
-            source = f"{source[:start]}【{source[start:end]}】{source[end:]}"
+        source = with_marks(near.source, [theirs for _, theirs in near.differences])
         found.append(f"≈ {source} → {near.translation} ({near.place})")
     return " ".join(found), "；".join(dict.fromkeys(map(str, sentence.notes)))

@@ -10,13 +10,14 @@ from .keys import key_of
 
 # Each has a letter to itself, as no difference matters more than a lost or changed negative.
 _NEGATIVES = "不无非未莫勿弗毋"
+NEGATIVE_LETTERS = frozenset("ABCDEFGH")
 _FIRST_LETTER, _LETTERS = 0x100, 256
 
 
 @cache
 def _letter(character: str) -> str:
     if character in _NEGATIVES:
-        return "ABCDEFGH"[_NEGATIVES.index(character)]
+        return sorted(NEGATIVE_LETTERS)[_NEGATIVES.index(character)]
     return chr(_FIRST_LETTER + zlib.crc32(character.encode()) % _LETTERS)
 
 

@@ -19,11 +19,12 @@ from ..storage.outputs import replacing
 from ..text.languages import ANCIENT, MODERN
 from .edition_notes import parse_notes
 from .keys import key_of
+from .matching import ENOUGH_LETTERS
 
 logger = logging.getLogger(__name__)
 
 # A passage is looked up by its first so many letters, which for a short pair run on into the next.
-HEAD = 8
+HEAD = ENOUGH_LETTERS
 _LAYOUT = 1
 _BATCH = 5000
 _TABLES = """

@@ -16,14 +16,16 @@ from ..pairs.records import RECORD_SUFFIXES
 from ..storage.fetched import locate_data
 from ..storage.files import encoding_of, format_suffix
 from ..text.languages import ANCIENT
-from ..words.rare_characters import mend_rare_characters, traces
-from .index import bigrams, open_index
+from ..words.rare_characters import mend_rare_characters, rare_pattern, traces
+from .index import HEAD, bigrams, open_index
 from .keys import key_of, key_offsets
 from .matching import Match, Matcher, Row
 
 Span = tuple[int, int]
 # A translation damages a character in one way throughout, so it is mended among so many of its neighbours.
 _MENDED_TOGETHER = 400
+# Stock openings stand in hundreds of chapters, and a later sentence will find the right one.
+_MOST_SEEDS = 12
 _SHORTEST_NEAR, _LEAST_SIMILARITY, _MOST_NEAR = 6, 70, 3
 _WINDOW, _MOST_WINDOWS, _HITS_IN_A_WINDOW, _MOST_COMPARED = 4, 24, 40, 30
 
@@ -48,6 +50,10 @@ class Published:
 
 
 class Memory:
+    """Also the `Collection` that its `Matcher` searches."""
+
+    stretch = 0
+
     def __init__(self, corpus: str | os.PathLike[str], language: str = ANCIENT, encoding: str = "utf-8") -> None:
         """`language` is that of the texts that will be looked up."""
         if not isinstance(corpus, str | os.PathLike):
@@ -66,7 +72,33 @@ class Memory:
 
     def find(self, text: str) -> list[Match]:
         """In order, and without overlaps."""
-        return Matcher(self._database, text).matches()
+        return Matcher(self, text).matches()
+
+    def key(self, text: str) -> str:
+        return key_of(text)
+
+    def _rows(self, condition: str, *values: object) -> list[Row]:
+        found = self._select(f"SELECT id, document, source, target FROM pairs WHERE {condition}", *values)
+        return [Row(number, document, (key_of(source),), source, target) for number, document, source, target in found]
+
+    def seeds(self, key: str, start: int) -> list[tuple[Row, int]]:
+        rows = (
+            self._rows("head = ? LIMIT ?", key[start : start + HEAD], _MOST_SEEDS) if start + HEAD <= len(key) else []
+        )
+        return [(row, start) for row in rows if key.startswith(row.keys[0], start)]
+
+    def row(self, number: int, document: int) -> Row | None:
+        return next(iter(self._rows("id = ? AND document = ?", number, document)), None)
+
+    def differences(self, known: str, found: str) -> int | None:
+        """Where the neighbours match, one rare character may be a variant that no table has. 不 for 必 is none."""
+        different = [one + other for one, other in zip(known, found, strict=True) if one != other]
+        is_variant = len(different) == 1 and len(known) >= HEAD and rare_pattern().search(different[0])
+        return 0 if is_variant or not different else None
+
+    def stands_alone(self, rows: list[Row], letters: int) -> bool:
+        """Another chapter's 王至 means another king."""
+        return False
 
     def published(self, *rows: Row) -> Published:
         ((book, chapter),) = self._select("SELECT book, chapter FROM documents WHERE id = ?", rows[0].document)
@@ -87,7 +119,7 @@ class Memory:
         return [row[0] for row in self._select("SELECT rowid FROM bigrams(?) LIMIT ?", query, limit)]
 
     def _row(self, number: int) -> Row:
-        return Row(*self._select("SELECT id, document, source, target FROM pairs WHERE id = ?", number)[0])
+        return self._rows("id = ?", number)[0]
 
     def near(self, sentence: str) -> tuple[Published, ...]:
         """The pairs that are most like a sentence, best first."""
@@ -98,7 +130,7 @@ class Memory:
             hits = self._search(key[start : start + _WINDOW], _HITS_IN_A_WINDOW)
             # A stock phrase says little.
             votes.update(dict.fromkeys(hits, 1 if len(hits) == _HITS_IN_A_WINDOW else 3))
-        rows = {key_of(row.source): row for row in (self._row(hit) for hit, _ in votes.most_common(_MOST_COMPARED))}
+        rows = {row.keys[0]: row for row in (self._row(hit) for hit, _ in votes.most_common(_MOST_COMPARED))}
         ranked = sorted(((fuzz.ratio(key, other), row) for other, row in rows.items()), reverse=True)
         return tuple(
             replace(self.published(row), differences=_differences(sentence, row.source))
@@ -108,7 +140,7 @@ class Memory:
 
     def with_word(self, word: str, limit: int) -> Iterator[Row]:
         key = key_of(word)
-        return (row for row in map(self._row, self._search(key, limit) if key else ()) if key in key_of(row.source))
+        return (row for row in map(self._row, self._search(key, limit) if key else ()) if key in row.keys[0])
 
     def notes_on(self, word: str, limit: int) -> list[tuple[str, str, str]]:
         """The editions' glosses, each with its book and chapter."""

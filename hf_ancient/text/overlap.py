@@ -3,6 +3,7 @@
 import math
 import re
 from bisect import bisect_left
+from collections.abc import Sequence
 from itertools import groupby
 
 from rapidfuzz.distance import LCSseq
@@ -47,6 +48,13 @@ def corresponding_pause(source: str, offset: int, output: str) -> int | None:
         return theirs[ours.index(offset)]
     ideal = proportional_offset(source, offset, output)
     return min(theirs, key=lambda place: abs(place - ideal))
+
+
+def with_marks(text: str, spans: Sequence[tuple[int, int]]) -> str:
+    """With 【】 round each of the spans, which are in order."""
+    for start, end in reversed(spans):
+        text = f"{text[:start]}【{text[start:end]}】{text[end:]}"
+    return text
 
 
 def shared_runs(first: str, second: str) -> list[list[tuple[str, bool]]]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -57,7 +58,11 @@ def as_texts(text: str | Iterable[str]) -> list[str]:
 def translate_with(translator: Translator, text: str | Iterable[str], options: Options = DEFAULTS) -> Any:
     """Translate a text or several, and put the lines between the same line ends."""
     texts = as_texts(text)
-    lines = iter(list(translator.translate_documents(map(split_lines, texts), options)))
+    translated = list(translator.translate_documents(map(split_lines, texts), options))
+    # A string has no flags to show this by.
+    for sentence in (sentence for line in translated for sentence in line if "differs" in sentence.flags):
+        warnings.warn(sentence.difference(), stacklevel=3)
+    lines = iter(translated)
     joined = ["".join(_with_line_ends(lines, item)) for item in texts]
     return joined[0] if isinstance(text, str) else joined
 
@@ -96,6 +101,7 @@ def translate(  # type: ignore[misc]
     memory: MemoryName = None,
     notes: bool = False,
     server_fields: Mapping[str, object] | None = None,
+    classics: bool = True,
 ) -> str | list[str]:
     """Translate a text of any length, line for line, or each of a list of texts.
 
@@ -114,9 +120,10 @@ def translate(  # type: ignore[misc]
         glossary: Words with the renderings that they must get, or a file of them.
         memory: A corpus, a TMX file or a fetched corpus's name. Its translation is used where it has the passage.
         notes: Explain the hard words, in 〔〕 at the end of each line.
+        classics: With the default model, give a passage of the classics our own translation of it.
         server_fields: More fields for each request, such as {"enable_thinking": False}. None leaves a field out.
     """
-    options = Options(to, year, dates, script, beams, wrapped, glossary, memory, notes)
+    options = Options(to, year, dates, script, beams, wrapped, glossary, memory, notes, classics)
     return translate_with(load_translator(model, languages, device, server, prompt, server_fields), text, options)
 
 
@@ -138,11 +145,12 @@ def translate_document(
     memory: MemoryName = None,
     notes: bool = False,
     server_fields: Mapping[str, object] | None = None,
+    classics: bool = True,
 ) -> list[TranslatedSentence]:
     """Like `translate`, but return one record a sentence, with its confidence, flags, dates and notes."""
     if not isinstance(text, str):
         raise TypeError(f"expected a string, and found {type(text).__name__}")
-    options = Options(to, year, dates, script, beams, wrapped, glossary, memory, notes, as_records=True)
+    options = Options(to, year, dates, script, beams, wrapped, glossary, memory, notes, classics, as_records=True)
     lines = load_translator(model, languages, device, server, prompt, server_fields).translate_documents(
         [split_lines(text)], options
     )

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from pypinyin import lazy_pinyin
-
 from ..dates.sexagenary import DAY_NAME, DAY_NUMBER, GANZHI
 from ..dates.tracking import Date
 from ..text.loops import stop_loops
+from ..words.readings import pinyin
 
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _UNITS = "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth"
@@ -22,6 +21,7 @@ _NUMBERED = (
     rf"|(?:the )?(?:{_ORDINAL} of|\d\d?) (?:{_MONTH})\b|(?:{_MONTH}) (?:{_ORDINAL}|\d\d?)\b)"
 )
 _OF_A_YEAR = r"(?![年岁歲]|\)?[- ]year)"
+_NO_TONES = 0  # pypinyin's Style.NORMAL
 _CLOSING = "[)）]"
 # A character seldom needs more letters than this.
 _MOST_LETTERS = 15
@@ -47,7 +47,7 @@ def _ordinal(number: int) -> str:
 
 
 def _pinyin(ganzhi: str) -> list[str]:
-    return [lazy_pinyin(character)[0] for character in ganzhi]
+    return [pinyin(character, style=_NO_TONES)[0][0] for character in ganzhi]
 
 
 def _western(date: str) -> str:

@@ -108,7 +108,9 @@ def _translate(translator: Translator, pairs: list[Pair], options: Options) -> l
         script = "traditional" if traditional_lead("".join(pair.target for pair in pairs)) > 0 else "simplified"
     # Copying the source earns BLEU, which a model that wrote nothing hasn't.
     sources = [pair.source for pair in pairs]
-    return translate_with(translator, sources, replace(options, dates="keep", script=script, source_stands=False))
+    return translate_with(
+        translator, sources, replace(options, dates="keep", script=script, classics=False, source_stands=False)
+    )
 
 
 def _file_name(number: int, system: str) -> str:

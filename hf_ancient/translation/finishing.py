@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from ..checking.findings import Finding
 from ..checking.sentences import check_sentence
 from ..engine.running import Hypothesis
 from ..text.languages import ANCIENT, ENGLISH
+from ..text.reading import PlainText
 from ..text.script import fold
 from ..text.terms import with_terms
 from ..words.output_script import traditional_lead, write_in_script
@@ -21,7 +22,7 @@ from .masking import unmask
 from .options import Options
 from .repairs import Repair, write_days
 from .results import TranslatedSentence
-from .sentence import Piece, Sentence
+from .sentence import Attempt, Piece, Sentence
 
 _CORNER_QUOTES = str.maketrans("“”‘’", "「」『』")
 _ENGLISH_REPAIRS = (Repair(stop_english_loops, "loop", True),)
@@ -30,6 +31,7 @@ _ENGLISH_REPAIRS = (Repair(stop_english_loops, "loop", True),)
 class _Draft(NamedTuple):
     """One candidate for a piece, repaired."""
 
+    piece: Piece
     text: str
     flags: list[str]
     hypothesis: Hypothesis
@@ -41,60 +43,62 @@ class Finisher:
     repairs: Sequence[Repair]
     options: Options
 
-    def finish(self, sentence: Sentence, hypotheses: Iterator[Hypothesis]) -> TranslatedSentence:
-        """This takes one of `hypotheses` for each of the sentence's segments."""
-        drafts = [
-            self._choose(sentence, piece, next(hypotheses) if piece.published is None else Hypothesis(piece.published))
-            for piece in sentence.pieces
-            if piece.masked
-        ]
-        if sentence.in_page:
-            drafts = [draft._replace(text=html.escape(draft.text, quote=False)) for draft in drafts]
-        texts = iter(drafts)
-        parts = [piece.before + (next(texts).text if piece.masked else "") + piece.after for piece in sentence.pieces]
-        western = self.options.dates == "western"
-        if self._is_english(sentence):
-            text = "".join(with_spaces(parts))
-            if not any("untranslated" in draft.flags for draft in drafts):
-                text = write_english_days(sentence.prepared, text, sentence.dates, western)
-        else:
-            text = "".join(parts)
-            if sentence.corner_quotes:
-                text = re.sub("[“”‘]|’(?![A-Za-z])", lambda quote: quote[0].translate(_CORNER_QUOTES), text)
-            text = write_days(text, sentence.dates, western)
-        flags = [
-            *["from_memory"] * bool(sentence.passage),
-            *sentence.flags,
-            *(flag for draft in drafts for flag in draft.flags),
-        ]
-        flags += ["date_kept"] * any(date.day is None for date in sentence.dates)
+    def finish(self, sentence: Sentence, attempts: Sequence[Attempt]) -> TranslatedSentence:
+        drafts = [self._choose(sentence, *attempt) for attempt in attempts]
+        text, passage = self._joined(sentence, drafts), sentence.passage
+        flags = [*sentence.flags, *(flag for draft in drafts for flag in draft.flags)]
+        if any(date.day is None for date in sentence.dates):
+            flags.append("date_kept")
         findings = []
-        if drafts and self._checks(sentence) and "untranslated" not in flags:
-            findings = self._check(sentence.prepared, text, sentence.pieces)
+        if self._checks(sentence) and any(draft.piece.masked for draft in drafts) and "untranslated" not in flags:
+            findings = self._check(sentence.prepared, text, [draft.piece for draft in drafts])
             flags += [finding.kind for finding in findings]
-            flags += ["doubtful"] * (not sentence.passage and (bool(findings) or self._is_doubtful(sentence, drafts)))
-        findings = [replace(each, ancient_span=sentence.without_added_marks(each.ancient_span)) for each in findings]
-        if sentence.plain and sentence.plain.spans:
-            output = sentence.plain.with_markup(text)
-            sides = (output, sentence.plain) if self.target == ANCIENT else (sentence.plain, output)
-            text, findings = output.raw, [finding.in_raw_texts(*sides) for finding in findings]
+            if "from_memory" not in flags and (findings or self._is_doubtful(drafts)):
+                flags.append("doubtful")
+        output = sentence.plain.with_markup(text) if sentence.plain and sentence.plain.spans else PlainText(text)
         confidences = [draft.hypothesis.confidence for draft in drafts if draft.hypothesis.confidence is not None]
+        classic = passage.classic if passage else None
         return TranslatedSentence(
             sentence.source,
-            text,
+            output.raw,
             min(confidences, default=None),
             tuple(dict.fromkeys(flags)),
             sentence.dates,
             sentence.line,
-            tuple(findings),
-            sentence.passage.published if sentence.passage else None,
+            tuple(self._placed(finding, sentence, output) for finding in findings),
+            passage.published if passage else None,
+            classic=classic and replace(classic, differences=tuple(map(sentence.source_span, classic.differences))),
         )
+
+    def _joined(self, sentence: Sentence, drafts: Sequence[_Draft]) -> str:
+        """With the source's kind of quotes, and its days."""
+        texts = [html.escape(draft.text, quote=False) if sentence.in_page else draft.text for draft in drafts]
+        parts = [draft.piece.before + text + draft.piece.after for draft, text in zip(drafts, texts, strict=True)]
+        western = self.options.dates == "western"
+        if self._is_english(sentence):
+            text = "".join(with_spaces(parts))
+            is_translated = not any("untranslated" in draft.flags for draft in drafts)
+            return write_english_days(sentence.prepared, text, sentence.dates, western) if is_translated else text
+        text = "".join(parts)
+        if sentence.corner_quotes:
+            text = re.sub("[“”‘]|’(?![A-Za-z])", lambda quote: quote[0].translate(_CORNER_QUOTES), text)
+        return write_days(text, sentence.dates, western)
+
+    def _placed(self, finding: Finding, sentence: Sentence, output: PlainText) -> Finding:
+        """With offsets into the user's own text, and the translation that has its markup."""
+        ancient, modern = sentence.source_span, output.raw_span
+        if self.target == ANCIENT:
+            ancient, modern = modern, ancient
+        return Finding(finding.kind, ancient(finding.ancient_span), modern(finding.modern_span))
 
     def _is_english(self, sentence: Sentence) -> bool:
         """Read as Chinese, but beyond the repairs and checks, which compare characters."""
         return self.target == ENGLISH and sentence.script is not None
 
     def _checks(self, sentence: Sentence) -> bool:
+        """The classics have been reviewed, so the checks would only raise their false alarms."""
+        if "from_classics" in sentence.flags:
+            return False
         return self.options.checked and sentence.script is not None and self.target != ENGLISH
 
     def _check(self, source: str, output: str, pieces: Sequence[Piece]) -> list[Finding]:
@@ -102,14 +106,14 @@ class Finisher:
         to_ancient = self.target == ANCIENT
         return check_sentence(*((output, source) if to_ancient else (source, output)), terms, to_ancient)
 
-    def _is_doubtful(self, sentence: Sentence, drafts: Sequence[_Draft]) -> bool:
-        pieces = (piece for piece in sentence.pieces if piece.masked)
+    def _is_doubtful(self, drafts: Sequence[_Draft]) -> bool:
         return self.target != ANCIENT and any(
-            is_doubtful(piece.masked, draft.hypothesis.text, draft.hypothesis.surprises)
-            for piece, draft in zip(pieces, drafts, strict=True)
+            is_doubtful(draft.piece.masked, draft.hypothesis.text, draft.hypothesis.surprises) for draft in drafts
         )
 
     def _choose(self, sentence: Sentence, piece: Piece, hypothesis: Hypothesis) -> _Draft:
+        if not piece.masked:
+            return _Draft(piece, "", [], hypothesis)
         first = self._draft(sentence, piece, hypothesis)
         if not (hypothesis.others and self._checks(sentence)):
             return first
@@ -124,13 +128,15 @@ class Finisher:
         output = re.sub("[\r\n]+", " ", fold(output) if is_chinese else output).strip()
         if not any(map(str.isalnum, output)) and any(map(str.isalnum, source)):
             flags = ["untranslated", *filter(None, [hypothesis.failure])]
-            return _Draft((piece.original or source) * self.options.source_stands, flags, hypothesis)
+            return _Draft(piece, (piece.original or source) if self.options.source_stands else "", flags, hypothesis)
+        is_reviewed = "from_classics" in sentence.flags
         for repair in _ENGLISH_REPAIRS if self._is_english(sentence) else self.repairs:
-            if is_chinese or repair.for_any_language:
+            # A repair with a flag mends a fault, where the others fit a translation to the reader's edition.
+            if (is_chinese or repair.for_any_language) and not (is_reviewed and repair.flag):
                 mended = repair.apply(source, output)
                 flags += [repair.flag] if repair.flag and mended != output else []
                 output = mended
-        if len(output) < sentence.shortest * len(source) - 1:
+        if len(output) < sentence.shortest * len(source) - 1 and not is_reviewed:
             flags.append("too_short")
         flags += ["glossary"] * bool(piece.glossary and missed(piece, output))
         if is_chinese and sentence.script is not None:
@@ -139,4 +145,4 @@ class Finisher:
                 seen, is_traditional = piece.published, True
             output = write_in_script(output, seen, is_traditional, traditional, self.target == ANCIENT)
             output = unmask(source, as_given(piece, output), piece.hidden)
-        return _Draft(output, flags, hypothesis)
+        return _Draft(piece, output, flags, hypothesis)

@@ -55,14 +55,17 @@ class Glossary:
                 yield Use(start, end, self._renderings[text[start:end]])
             start = end or start + 1
 
-    def attach(self, piece: Piece, masker: Masker) -> None:
+    def is_followed(self, source: str, translation: str) -> bool:
+        return all(_plain(use.rendering) in _plain(translation) for use in self.uses(source))
+
+    def attached(self, piece: Piece, masker: Masker) -> Piece:
         text = piece.original or piece.masked
-        piece.glossary = {text[start:end]: rendering for start, end, rendering in self.uses(text)}
+        piece = replace(piece, glossary={text[start:end]: rendering for start, end, rendering in self.uses(text)})
         pairs = [[masker.mask_term(side, {}) for side in entry] for entry in piece.glossary.items()]
         if all(map(all, pairs)):
-            piece.glossary_terms = tuple(glossary_term(*map(str, pair)) for pair in pairs)
-        elif piece.published is None:  # The model has no token for some character.
-            vars(piece).update(vars(self.substituted(piece, masker)))
+            return replace(piece, glossary_terms=tuple(glossary_term(*map(str, pair)) for pair in pairs))
+        # The model has no token for some character.
+        return self.substituted(piece, masker) if piece.published is None else piece
 
     def substituted(self, piece: Piece, masker: Masker) -> Piece:
         """With each rendering in its word's place, behind a stand-in if the model has those."""

@@ -25,6 +25,7 @@ class UserOptions:
     glossary: GlossaryName = None
     memory: MemoryName = None
     notes: bool = False
+    classics: bool = True
 
     def __post_init__(self) -> None:
         for name, value, choices in (("dates", self.dates, DATE_STYLES), ("script", self.script, SCRIPTS)):

@@ -6,6 +6,8 @@ from ..checking.findings import KINDS, Finding
 from ..dates.tracking import Date
 from ..library.memory import Published
 from ..library.notes import Note
+from ..library.quotations import Quotation
+from ..text.overlap import with_marks
 
 FLAGS = {
     "loop": "the model began to repeat itself and was stopped",
@@ -20,11 +22,13 @@ FLAGS = {
     "not_chinese": "there is no Chinese to translate",
     "doubtful": "the model probably got this sentence wrong",
     "glossary": "a term did not come out as the glossary gives it",
+    "from_classics": "this is our model-written translation of a classic",
+    "differs": "the text differs from that of the classic in the package",
     "from_memory": "this is a published translation",
     **KINDS,
 }
 # The others only say what was done.
-WARNINGS = FLAGS.keys() - {"date_kept", "wrapped", "punctuated", "not_chinese", "from_memory"}
+WARNINGS = FLAGS.keys() - {"date_kept", "wrapped", "punctuated", "not_chinese", "from_memory", "from_classics"}
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,7 @@ class TranslatedSentence:
         published: The memory's passage, if the translation is that.
         near_matches: Otherwise, its passages that are most like the source.
         notes: On the source's hard words.
+        classic: Where the classics have the sentence. Its `differences` are offsets into `source`.
     """
 
     source: str
@@ -52,3 +57,10 @@ class TranslatedSentence:
     published: Published | None = None
     near_matches: tuple[Published, ...] = ()
     notes: tuple[Note, ...] = ()
+    classic: Quotation | None = None
+
+    def difference(self) -> str:
+        """What the flag `differs` means here."""
+        assert self.classic
+        marked = with_marks(self.source, self.classic.differences).strip()
+        return f"line {self.line} differs from our text of {self.classic.place}: {marked}"

@@ -22,7 +22,7 @@ from ..words.output_script import traditional_lead
 from .aids import Aids
 from .masking import Masker, tidy
 from .options import Options
-from .passages import Passage, find_passages, with_passages
+from .passages import Passage, in_sentences, quotes_in, with_passages
 from .sentence import Piece, Sentence, chinese_pieces, plain_pieces, published_piece
 
 # A bare line that is shorter is a heading or a single clause.
@@ -73,7 +73,7 @@ class ChineseSegmenter(LineSegmenter):
     def __init__(self, language: str, traits: Traits, masker: Masker, options: Options, aids: Aids) -> None:
         """`language` is the source's. Only classical text is punctuated, dated and searched for names."""
         super().__init__(traits.piece_scale)
-        self._language, self._masker, self._options, self._memory = language, masker, options, aids.memory
+        self._language, self._masker, self._options, self._aids = language, masker, options, aids
         is_classical, tracker = language == ANCIENT, DateTracker(options.year)
         self._punctuator = traits.punctuator() if is_classical and traits.punctuator else None
         self._tracker = tracker if is_classical and options.dates != "keep" else None
@@ -91,14 +91,14 @@ class ChineseSegmenter(LineSegmenter):
         if self._punctuator:
             marks = self._punctuator.find_marks(texts, _SHORTEST_TO_PUNCTUATE, _SHORTEST_STRETCH)
         texts = list(map(insert_marks, texts, marks))
-        passages = find_passages(self._memory, texts) if self._memory else [[]] * len(texts)
+        passages = self._aids.passages(texts)
         for index, (plain, text, added, days) in enumerate(zip(plains, texts, marks, self._days(texts), strict=True)):
             self.number += 1
             if has_han(text):
                 yield list(self._sentences(plain, text, sorted(added), days, passages[index]))
             else:
                 line = plain.raw
-                yield ([Sentence(line, self.number, [Piece(line)], flags=["not_chinese"])] if line.strip() else [])
+                yield ([Sentence(line, self.number, [Piece(line)], flags=("not_chinese",))] if line.strip() else [])
                 self.number += line.count("\n")
 
     def _read_lines(self, raw: str) -> list[PlainText]:
@@ -133,7 +133,8 @@ class ChineseSegmenter(LineSegmenter):
         is_traditional = (lead if abs(lead) >= _CLEAR_SCRIPT_LEAD else self._traditional_lead) > 0
         script = is_traditional, {"auto": is_traditional, "traditional": True}.get(self._options.script, False)
         corner_quotes = any(quote in line.text for quote in "「」『』")
-        bounds = with_passages(prepared, sentence_bounds(prepared), passages)
+        passages = in_sentences(prepared, bounds := sentence_bounds(prepared), passages)
+        bounds = with_passages(prepared, bounds, passages)
         bounds = line.raw_bounds([bound - bisect_left(added, bound) for bound in bounds])
         waiting = deque(passages)
         start = read = 0
@@ -144,7 +145,12 @@ class ChineseSegmenter(LineSegmenter):
             end = read + last
             dates = days[bisect_left(day_offsets, start) : bisect_left(day_offsets, end)]
             passage = waiting.popleft() if waiting and waiting[0].start < end else None
+            passage = passage and passage.part(passage.start, passage.end, start)
+            classic = passage.classic if passage else None
             flags = {
+                "from_memory": passage and passage.published,
+                "from_classics": classic and passage and passage.translation,
+                "differs": classic and classic.differences,
                 "punctuated": last > first,
                 "date_corrected": any(day.is_miswritten for _, day in dates),
                 "wrapped": not self._options.wrapped and "\n" in plain.raw.strip(),
@@ -167,19 +173,22 @@ class ChineseSegmenter(LineSegmenter):
                 ),
                 before=self._context(prepared[start:end]),
                 added_marks=tuple(offset - start for offset in added[first:last]),
-                flags=[flag for flag, holds in flags.items() if holds],
+                flags=tuple(flag for flag, holds in flags.items() if holds),
                 in_page=self._in_page and not self._options.as_records,
             )
             self.number += plain.raw.count("\n")
             start = end
 
     def _pieces(self, sentence: str, passage: Passage | None) -> list[Piece]:
-        if passage:
-            pieces = [published_piece(sentence, passage.published.translation)]
+        if passage and passage.translation:
+            translation = passage.translation
+            if passage.classic:
+                translation = quotes_in(sentence[: passage.start]) + translation + quotes_in(sentence[passage.end :])
+            pieces = [published_piece(sentence, translation)]
         else:
             pieces = chinese_pieces(sentence, self._language, self._masker, self._piece_scale)
-        for piece in pieces:
-            for name in self._names.read(tidy(piece.original)) if self._names else ():
-                if masked := self._masker.mask_term(name, piece.hidden):
-                    piece.terms[name] = masked
-        return pieces
+        return [replace(piece, terms=self._terms(piece)) for piece in pieces]
+
+    def _terms(self, piece: Piece) -> dict[str, str]:
+        names = self._names.read(tidy(piece.original)) if self._names else ()
+        return {name: masked for name in names if (masked := self._masker.mask_term(name, piece.hidden))}

@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from ..backends.base import Segment
 from ..dates.tracking import Date
+from ..engine.running import Hypothesis
 from ..text.reading import PlainText
 from ..text.script import HAN, PRIVATE_USE, fold, has_han
 from ..text.sentences import clause_bounds
@@ -25,7 +26,7 @@ _CORE = re.compile(
 )
 
 
-@dataclass
+@dataclass(frozen=True)
 class Piece:
     """`before` and `after` pass round the model. `masked` goes through it, unless it is empty: it is
     `original` made ready, with stand-ins for what is `hidden`. `terms` maps the full names that it may be
@@ -75,7 +76,14 @@ def published_piece(text: str, translation: str) -> Piece:
     return Piece(text[:start], fold(tidy(text[start:end])), text[end:], original=text[start:end], published=translation)
 
 
-@dataclass
+class Attempt(NamedTuple):
+    """A piece, as it was last put to the backend, with what came back."""
+
+    piece: Piece
+    hypothesis: Hypothesis
+
+
+@dataclass(frozen=True)
 class Sentence:
     """
     Attributes:
@@ -84,7 +92,7 @@ class Sentence:
         shortest: The least length of a credible translation, as a share of the source's.
         before: The document's last few sentences.
         added_marks: Where the pieces, joined, have a mark that `plain` lacks.
-        passage: Where a memory has it.
+        passage: Where the memory or the classics have it, as offsets into `prepared`.
         in_page: It stands among tags, so what is added to it must be escaped.
     """
 
@@ -97,7 +105,7 @@ class Sentence:
     dates: tuple[Date, ...] = ()
     before: tuple[str, ...] = ()
     added_marks: tuple[int, ...] = ()
-    flags: list[str] = field(default_factory=list)
+    flags: tuple[str, ...] = ()
     plain: PlainText | None = None
     passage: Passage | None = None
     in_page: bool = False
@@ -106,15 +114,12 @@ class Sentence:
     def prepared(self) -> str:
         return "".join(piece.before + piece.original + piece.after for piece in self.pieces)
 
-    def without_added_marks(self, span: tuple[int, int]) -> tuple[int, int]:
-        """From offsets in `prepared` to offsets in `plain`."""
+    def source_span(self, span: tuple[int, int]) -> tuple[int, int]:
+        """From offsets in `prepared` to offsets in the user's own text."""
         start, end = (offset - bisect_left(self.added_marks, offset) for offset in span)
-        return start, end
+        return self.plain.raw_span((start, end)) if self.plain else (start, end)
 
-    def segments(self) -> Iterator[tuple[Piece, Segment]]:
-        """What a model must translate."""
-        before = self.before
-        for piece in self.pieces:
-            if piece.masked and piece.published is None:
-                yield piece, Segment(piece.masked, (*piece.terms.values(), *piece.glossary_terms), before, self.dates)
-                before = (*before, piece.masked)
+    def segment(self, index: int, piece: Piece) -> Segment:
+        """What a backend is given for the piece at `index`."""
+        before = (*self.before, *(earlier.masked for earlier in self.pieces[:index] if earlier.masked))
+        return Segment(piece.masked, (*piece.terms.values(), *piece.glossary_terms), before)

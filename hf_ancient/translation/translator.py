@@ -7,16 +7,15 @@ from dataclasses import replace
 
 from ..backends.base import Backend, Job
 from ..engine.punctuator import insert_marks
-from ..engine.running import Hypothesis
 from ..errors import InputError
 from ..text.chunking import CHUNK_CHARACTERS, chunks
 from ..text.languages import ANCIENT, ENGLISH, MODERN, is_classical_pair, language_code
 from ..text.reading import read_plain
 from ..text.script import has_han
 from .aids import Aids, open_aids
+from .decoding import attempts_for
 from .english import with_spaces
 from .finishing import Finisher
-from .glossary import Glossary, missed
 from .masking import Masker
 from .options import DEFAULTS, Options
 from .repairs import REPAIRS, Repair
@@ -33,7 +32,7 @@ def split_lines(text: str) -> list[str]:
 
 
 class Translator:
-    """document → segments → memory or backend → repairs → checks → results. It keeps no state between calls."""
+    """document → sentences → memory, classics or backend → repairs → checks → notes. It keeps no state."""
 
     def __init__(self, backend: Backend, repairs: Sequence[Repair] = REPAIRS) -> None:
         self.backend, self._repairs = backend, repairs
@@ -79,7 +78,7 @@ class Translator:
             raise InputError("only Chinese text can be read as wrapped; put each sentence on a line")
         job = Job(self.target_language(options.to), options.beams, options.as_records, options.on_progress)
         finisher = Finisher(job.target, self._repairs, options)
-        aids = open_aids(job.target, self.is_chinese, options)
+        aids = open_aids(job.target, self.is_chinese, self.backend.traits.is_default, options)
 
         most_lines = 1 if options.interactive else self.backend.traits.chunk_lines
         waiting: list[list[Sentence]] = []
@@ -113,29 +112,11 @@ class Translator:
     def _translate(self, lines: list[list[Sentence]], job: Job, finisher: Finisher, aids: Aids) -> Iterator[Line]:
         step = finisher.options.step
         for group in _groups(lines, step) if step else [lines]:
-            hypotheses = iter(self._hypotheses([sentence for line in group for sentence in line], job, aids.glossary))
+            sentences = [sentence for line in group for sentence in line]
+            attempts = iter(attempts_for(sentences, self.backend, job, aids.glossary, self._masker))
             for line in group:
-                results = [aids.add_to(finisher.finish(sentence, hypotheses), sentence) for sentence in line]
+                results = [aids.add_to(finisher.finish(sentence, next(attempts)), sentence) for sentence in line]
                 yield _spaced(results) if job.target == ENGLISH else results
-
-    def _hypotheses(self, sentences: list[Sentence], job: Job, glossary: Glossary | None) -> list[Hypothesis]:
-        if glossary:
-            for piece in (piece for sentence in sentences for piece in sentence.pieces if piece.masked):
-                glossary.attach(piece, self._masker)
-        work = [item for sentence in sentences for item in sentence.segments()]
-        found = self.backend.translate([segment for _, segment in work], job) if work else []
-        again = {
-            index: glossary.substituted(piece, self._masker)
-            for index, (piece, _) in enumerate(work)
-            if glossary and piece.glossary_terms and missed(piece, found[index].text)
-        }
-        segments = [work[at][1]._replace(text=new.masked, terms=(*new.terms.values(),)) for at, new in again.items()]
-        seconds = self.backend.translate(segments, replace(job, on_progress=lambda count: None)) if again else []
-        for (index, new), second in zip(again.items(), seconds, strict=True):
-            if missed(new, second.text) < missed(work[index][0], found[index].text):
-                vars(work[index][0]).update(vars(new))
-                found[index] = second
-        return found
 
 
 def _spaced(line: Line) -> Line:

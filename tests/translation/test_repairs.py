@@ -9,7 +9,7 @@ from hf_ancient.translation import repairs
 from hf_ancient.translation.finishing import Finisher
 from hf_ancient.translation.masking import Masker, unmask
 from hf_ancient.translation.options import Options
-from hf_ancient.translation.sentence import Piece, Sentence
+from hf_ancient.translation.sentence import Attempt, Piece, Sentence
 from hf_ancient.words.output_script import write_in_script
 
 QUOTED = st.text("王曰：。“”‘’《》", max_size=12)
@@ -69,7 +69,7 @@ def test_flags(output, flag):
     source = "王至郢，大雨三日。"
     sentence = Sentence(source, 1, [Piece("", source, original=source)], (False, False), shortest=0.8)
     assert Finisher("zh", repairs.REPAIRS, Options(checked=False)).finish(
-        sentence, iter([Hypothesis(output)])
+        sentence, [Attempt(sentence.pieces[0], Hypothesis(output))]
     ).flags == (flag,)
 
 
