@@ -61,7 +61,9 @@ def gains(arguments: argparse.Namespace, to: str, pairs: list[Pair], test: list[
     }
     test = towards(to, test)
     sources = [pair.source for pair in test]
-    report = compare(test, [(name, translate(sources, to=to, model=at, dates="keep")) for name, at in models.items()])
+    report = compare(
+        test, [(name, translate(sources, to=to, model=at, dates="keep", classics=False)) for name, at in models.items()]
+    )
     return [[row["name"], row["bleu"], str(row.get("p_value", ""))] for row in (*report["systems"], report["copy"])]
 
 

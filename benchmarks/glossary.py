@@ -33,7 +33,7 @@ def main() -> None:
     for name, cases in (("A rare rendering", own), ("Another word's", swapped)):
         counts: Counter[str] = Counter()
         for source, word, rendering in cases:
-            sentences = hf_ancient.translate_document(source, glossary={word: rendering})
+            sentences = hf_ancient.translate_document(source, glossary={word: rendering}, classics=False)
             is_given = any(rendering in sentence.translation for sentence in sentences)
             is_flagged = any("glossary" in sentence.flags for sentence in sentences)
             counts.update(given=int(is_given and not is_flagged), silent=int(not is_given and not is_flagged))

@@ -55,7 +55,7 @@ def report_finding(data: Path, corpus: Path) -> None:
     for match in (match for text in editions for match in memory.find(text)):
         memory.published(*match.rows)
     found_at = time.monotonic()
-    hf_ancient.translate(editions)
+    hf_ancient.translate(editions, classics=False)
     seconds = [found_at - start, time.monotonic() - found_at]
     print_table(["Memory, ms a sentence", "Model"], [[1000 * each / found[0] for each in seconds]])
 

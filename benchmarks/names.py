@@ -71,7 +71,7 @@ def main() -> None:
         texts["A sentence at a time"] = [source for source, _ in flat]
     rows = []
     for way, sources in texts.items():
-        outputs = "\n".join(translate_with(translator, sources, Options(dates="keep"))).split("\n")
+        outputs = "\n".join(translate_with(translator, sources, Options(dates="keep", classics=False))).split("\n")
         remaining = iter(outputs)
         counts = sum((tally(chapter, [next(remaining) for _ in chapter]) for chapter in chapters), Counter[str]())
         scored = [

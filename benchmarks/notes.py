@@ -34,7 +34,7 @@ def main() -> None:
     data, rows = data_folder(__doc__), []
     for split in ("dev", "test"):
         poems = list(annotated_poems(data, split))
-        documents = (hf_ancient.translate_document(text, notes=True) for text, _ in poems)
+        documents = (hf_ancient.translate_document(text, notes=True, classics=False) for text, _ in poems)
         picked = [{fold(note.word) for sentence in sentences for note in sentence.notes} for sentences in documents]
         rows.append([split, *score(poems, picked)])
     print_table(["Poems", "Their notes", "Ours for each", "Also picked, %", "Of those on a word in the text, %"], rows)

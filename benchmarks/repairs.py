@@ -38,7 +38,9 @@ def main() -> None:
     backend = Remembering(load_translator(arguments.model).backend)
 
     def outputs(repairs: Any, checked: bool = False) -> list[str]:
-        return translate_with(Translator(backend, repairs), sources, Options(dates="keep", checked=checked))
+        return translate_with(
+            Translator(backend, repairs), sources, Options(dates="keep", classics=False, checked=checked)
+        )
 
     def compare(name: str, better: list[str], worse: list[str]) -> list[Any]:
         gain = bleu_score(better, references).score - bleu_score(worse, references).score

@@ -28,7 +28,9 @@ def main() -> None:
     tuned = translator.backend.engine.card.generation["by_direction"][arguments.to]  # type: ignore[attr-defined]
     for length, copying in product(arguments.length, arguments.copying):
         tuned.update(length_penalty=length, encoder_repetition_penalty=copying)
-        bleu = bleu_score(translate_with(translator, sources, Options(arguments.to, dates="keep")), references)
+        bleu = bleu_score(
+            translate_with(translator, sources, Options(arguments.to, dates="keep", classics=False)), references
+        )
         rows.append([length, copying, bleu.score, bleu.ratio])
     print_table(["length_penalty", "encoder_repetition_penalty", "BLEU", "Length ratio"], rows)
 

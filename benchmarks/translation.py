@@ -27,7 +27,9 @@ from .common import argument_parser, print_table, sentence_pairs
 def translated(model: str | None, sources: list[str], to: str) -> tuple[list[str], list[int]]:
     """The outputs, and how many of them looped and how many are empty or have an unknown token."""
     lines = list(
-        load_translator(model).translate_documents([[source] for source in sources], Options(to, dates="keep"))
+        load_translator(model).translate_documents(
+            [[source] for source in sources], Options(to, dates="keep", classics=False)
+        )
     )
     outputs = list(map(line_text, lines))
     flags = Counter(flag for line in lines for sentence in line for flag in sentence.flags)
@@ -49,7 +51,7 @@ def mended_references(pairs: list[Pair]) -> list[str]:
 def poem_row(data: Path, split: str, model: str | None) -> list[Any]:
     poems = list(ParallelData([data / "literature" / f"{split}.jsonl"]).read(split))
     sources = [poem.source for poem in poems]
-    sides = sources, translate(sources, model=model), [poem.target for poem in poems]
+    sides = sources, translate(sources, model=model, classics=False), [poem.target for poem in poems]
     return scores(*([text.replace("\n", "") for text in side] for side in sides))
 
 

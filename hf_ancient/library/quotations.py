@@ -101,7 +101,7 @@ def find_quotation(text: str) -> list[Quotation]:
         return list(dict.fromkeys(exact))[:_MOST_PLACES]
     # With a variant, a slip or other words round it.
     links: dict[int, list[Link]] = {}
-    for match in Matcher(shelves(), plain.text).matches():
+    for match in Matcher(shelves(), re.sub("[。？！]", "\n", plain.text)).matches():
         links.setdefault(match.rows[0].document, []).extend(match.links)
     found = (quotation_at(plain.text, Match(0, len(plain.text), tuple(each)))[0] for each in links.values())
     return [replace(each, differences=tuple(map(plain.raw_span, each.differences))) for each in found]
