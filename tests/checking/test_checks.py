@@ -138,5 +138,5 @@ def test_doubt_comes_from_surprise_or_from_a_source_left_as_it_was():
 
 
 def test_plain_translate_ends_by_saying_how_many_to_check(command):
-    result = command("translate", "帝从之。\n故兵闻拙速，未睹巧之久也。")
+    result = command("translate", "帝从之。\n故兵闻拙速，未睹巧之久也。", "--no-classics")
     assert result.err.splitlines()[-1] == "1 of 2 sentences to check; --format side-by-side shows which and why"
