@@ -122,8 +122,7 @@ def run(arguments: argparse.Namespace) -> None:
 class _Summary:
     sentences: int = 0
     to_check: int = 0
-    published: Counter[str] = field(default_factory=Counter)
-    classics: Counter[str] = field(default_factory=Counter)
+    origins: Counter[tuple[str, str]] = field(default_factory=Counter)
     differences: list[str] = field(default_factory=list)
     days_kept: int = 0
     first_kept: str = ""
@@ -134,8 +133,7 @@ class _Summary:
         for line in lines:
             self.sentences += len(line)
             self.to_check += sum(not WARNINGS.isdisjoint(sentence.flags) for sentence in line)
-            self.published.update(sentence.published.place for sentence in line if sentence.published)
-            self.classics.update(each.classic.place for each in line if "from_classics" in each.flags)
+            self.origins.update(sentence.origin for sentence in line)
             self.differences += [each.difference() for each in line if "differs" in each.flags]
             for date in (date for sentence in line for date in sentence.dates if date.day is None):
                 self.days_kept += 1
@@ -147,7 +145,8 @@ class _Summary:
         if self.days_kept:
             others = f", and {self.days_kept - 1} more that the dates command lists" * (self.days_kept > 1)
             logger.info("day left as it is: %s%s", self.first_kept, others)
-        for places, origin in ((self.published, "the memory"), (self.classics, "the classics, model-written")):
+        for kind, origin in (("memory", "the memory"), ("classics", "the classics, model-written")):
+            places = Counter({place: count for (each, place), count in self.origins.items() if each == kind})
             if places:
                 ((place, _),), others = places.most_common(1), " and others" if len(places) > 1 else ""
                 logger.info("%d of %s from %s: %s%s", places.total(), sentences, origin, place, others)

@@ -59,6 +59,13 @@ class TranslatedSentence:
     notes: tuple[Note, ...] = ()
     classic: Quotation | None = None
 
+    @property
+    def origin(self) -> tuple[str, str]:
+        """Where the translation comes from, "memory", "classics" or "model", and the place there."""
+        if self.published:
+            return "memory", self.published.place
+        return ("classics", self.classic.place) if self.classic and "from_classics" in self.flags else ("model", "")
+
     def difference(self) -> str:
         """What the flag `differs` means here."""
         assert self.classic

@@ -4,6 +4,7 @@ import json
 import warnings
 
 import pytest
+from lxml import html
 
 from hf_ancient import InputError, find_quotation, translate, translate_document
 from hf_ancient.library.fingerprints import fingerprint
@@ -116,6 +117,14 @@ def test_the_commands(command, tmp_path):
     assert "《论语·" in command("translate", RULE, "--format", "side-by-side").out
     pairs = write_pairs(tmp_path / "test.jsonl", [(RULE, ours.out.strip())])
     assert json.loads(command("evaluate", pairs, "--json").out)["systems"][0]["bleu"] < 90
+
+
+def test_the_page_says_who_wrote_it_and_marks_a_difference(command):
+    page = html.fromstring(command("translate", OPENING.replace("远方", "北方"), "--format", "html").out)
+    (origin,) = page.find_class("origin")
+    assert "《论语·学而》" in origin.text_content() and "model-written" in origin.text_content()
+    assert page.xpath("//div[@class='original']//mark/text()") == ["北"]
+    assert not page.find_class("paragraph")[0].find_class("published")
 
 
 def test_find_quotation():
