@@ -1,17 +1,32 @@
-"""How many planted faults the checks find, and how many references they flag as they are."""
+"""How many planted faults the checks find, and how many references they flag as they are, and their CPU time."""
 
+import json
 import random
+import subprocess
+import sys
 from collections import Counter
+from itertools import islice
+from pathlib import Path
+from statistics import median
 
 from hf_ancient.checking.comparing import Comparison
 from hf_ancient.checking.findings import Finding
 from hf_ancient.checking.sentences import check_sentence
 
-from .common import argument_parser, print_table, sentence_pairs
+from .common import argument_parser, passages, print_table, sentence_pairs
 from .planting import PLANTERS, Planted
 
 # In characters: an empty span only estimates a place.
 NEAR = 4
+# Run in a checkout, which is then what it imports. The first call loads the tables.
+TIMING = """
+import json, sys, time, hf_ancient
+ancient, modern = json.load(sys.stdin)
+hf_ancient.check(ancient[:300], modern[:450])
+start = time.process_time()
+hf_ancient.check(ancient, modern)
+print(time.process_time() - start)
+"""
 
 
 def is_at(finding: Finding, ancient: str, modern: str, planted: Planted) -> bool:
@@ -25,10 +40,25 @@ def is_at(finding: Finding, ancient: str, modern: str, planted: Planted) -> bool
     return finding.ancient_span[0] - slack <= last and first < finding.ancient_span[1] + slack
 
 
+def time_a_book(data: Path, checkouts: list[Path]) -> None:
+    """The checkouts take turns, so that other work on the machine slows them alike."""
+    chapters = [passage[:2] for passage in islice(passages(data), 40, 52)]
+    book = ["\n".join(side) for side in zip(*chapters, strict=True)]
+    command, text = [sys.executable, "-c", TIMING], json.dumps(book).encode()
+    rounds = [[float(subprocess.check_output(command, input=text, cwd=each)) for each in checkouts] for _ in range(5)]
+    seconds = [median(times) for times in zip(*rounds, strict=True)]
+    print_table(
+        [f"`check`, {len(book[0]):,} characters", "CPU seconds", "Ratio"],
+        [[checkout, taken, taken / seconds[0]] for checkout, taken in zip(checkouts, seconds, strict=True)],
+    )
+
+
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--split", choices=("dev", "test"), default="test")
+    parser.add_argument("--against", type=Path, nargs="*", default=[], help="other checkouts to time")
     arguments = parser.parse_args()
+    time_a_book(arguments.data, [Path(), *arguments.against])
     pairs = [pair[:2] for pair in sentence_pairs(arguments.data, arguments.split)]
     others = [modern for _, modern in pairs]
     alarms = [{finding.kind for finding in check_sentence(*pair)} for pair in pairs]

@@ -91,9 +91,9 @@ def _examples(pairs: Pairs, side: int, lexicon: Lexicon) -> tuple[np.ndarray, np
     rows, labels = [], []
     for ancient, modern in pairs:
         planted = (drop_clause, add_clause)[side](ancient, modern, others, rng) if rng.random() < 0.6 else None
-        if not (evidence := weigh_clauses(ancient, planted.modern if planted else modern, lexicon)):
+        if not (evidence := weigh_clauses([(ancient, planted.modern if planted else modern)], lexicon)):
             continue
-        spans, features = evidence[side]
+        _, spans, features = evidence[side]
         first, last = planted.span if planted else (0, 0)
         if planted and side == 0:
             whole = Comparison(ancient, modern)
@@ -158,7 +158,7 @@ def main() -> None:
     arrays = fit_lexicon(pairs[:LEXICON_PAIRS]) | fit_negatives(pairs[: LEXICON_PAIRS // 2])
     lexicon, thresholds = Lexicon(arrays), []
     references = ParallelData([arguments.data / "classical/dev.jsonl"]).read("validation")
-    dev = [weigh_clauses(fold(pair.source), fold(pair.target), lexicon) for pair in references]
+    dev = [weigh_clauses([(fold(pair.source), fold(pair.target))], lexicon) for pair in references]
     for side, name in enumerate(SIDES):
         # Pairs that the lexicon hasn't seen, as it won't have seen a user's.
         arrays |= fit_network(*_examples(pairs[-PLANTED_PAIRS:], side, lexicon), name)

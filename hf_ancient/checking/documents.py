@@ -3,17 +3,23 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, groupby
 
 from ..alignment.aligner import Text, align_quietly
 from ..alignment.beads import Bead
 from ..alignment.diagnosis import warn_of_fault
-from ..dates.tracking import Date, DateTracker
+from ..dates.tracking import DateTracker
 from ..text.plurals import counted
-from ..text.reading import read_sentence
+from ..text.reading import PlainText, read_sentence
 from ..text.script import has_han
 from ..words.names import NameTracker
+from .clauses import check_clauses
+from .comparing import Comparison
 from .findings import Finding
-from .sentences import MAX_CHARACTERS, check_sentence
+from .sentences import MAX_CHARACTERS, check_pair, compare
+
+# In pairings of an ancient character with a modern one. A larger batch no longer fits the processor's cache.
+_BATCH_SIZE = 100_000
 
 
 @dataclass(slots=True)
@@ -24,23 +30,34 @@ class CheckedBead(Bead):
     findings: tuple[Finding, ...] = ()
 
 
-def _findings(ancient: str, modern: str, terms: Sequence[str], days: Sequence[tuple[int, Date]]) -> list[Finding]:
-    if not has_han(modern):
-        return [Finding("omission", (0, len(ancient.rstrip())), (0, 0))] if has_han(ancient) else []
-    if not has_han(ancient):
-        return [Finding("addition", (0, 0), (0, len(modern.rstrip())))]
-    return check_sentence(ancient, modern, terms, days=days)
+def _one_sided(ancient: str, modern: str) -> list[Finding]:
+    if has_han(ancient):
+        return [Finding("omission", (0, len(ancient.rstrip())), (0, 0))]
+    return [Finding("addition", (0, 0), (0, len(modern.rstrip())))] if has_han(modern) else []
+
+
+def _weighed(
+    beads: Sequence[Bead], originals: Sequence[PlainText]
+) -> Iterator[tuple[PlainText, Comparison, list[Finding]]]:
+    """Each bead's translation, the pair, and its stray clauses."""
+    totals = accumulate(len(bead.ancient) * len(bead.modern) for bead in beads)
+    for _, batch in groupby(zip(totals, beads, originals, strict=True), lambda item: item[0] // _BATCH_SIZE):
+        texts = [(old, read_sentence(bead.modern, is_classical=False)) for _, bead, old in batch]
+        pairs = [compare(old.text, new.text) for old, new in texts]
+        yield from zip((new for _, new in texts), pairs, check_clauses(pairs), strict=True)
 
 
 def check_beads(beads: Sequence[Bead]) -> Iterator[CheckedBead]:
     names, originals = NameTracker(), [read_sentence(bead.ancient) for bead in beads]
     # A bead that ends a line may be a heading, which the dates need to know.
     texts = [old.text + ("\n" if old.raw.rstrip(" \t\u3000").endswith("\n") else "") for old in originals]
-    for bead, old, days in zip(beads, originals, DateTracker().read_parts(texts), strict=True):
-        new = read_sentence(bead.modern, is_classical=False)
+    parts = zip(beads, originals, DateTracker().read_parts(texts), _weighed(beads, originals), strict=True)
+    for bead, old, days, (new, pair, strays) in parts:
+        terms = names.read(old.text)
+        is_pair = has_han(old.text) and has_han(new.text)
         findings = tuple(
             finding.in_raw_texts(old, new).moved(bead.ancient_span[0], bead.modern_span[0])
-            for finding in _findings(old.text, new.text, list(names.read(old.text)), days)
+            for finding in (check_pair(pair, strays, terms, days) if is_pair else _one_sided(old.text, new.text))
         )
         fields = (getattr(bead, name) for name in Bead.__dataclass_fields__)
         yield CheckedBead(*fields, tuple(dict.fromkeys(finding.kind for finding in findings)), findings)  # type: ignore[call-arg]

@@ -13,12 +13,15 @@ from .findings import Finding, Span
 # In log odds. The rarer surnames are mostly other words, as 于 and 任 are.
 _LIKELY_NAME, _LIKELY_RARE_NAME = -5.5, -1.5
 _SURNAMES = re.sub("[于向到任和宗左]", "", SINGLE)
+_COMPOUND = frozenset(COMPOUND)
 
 
 def _surname_before(text: str, offset: int, choices: str) -> Span | None:
     before = text[max(0, offset - 3) : offset]
-    size = next((len(name) for name in COMPOUND if before.endswith(name)), int(before[-1:] in choices and bool(before)))
-    return (offset - size, offset) if size else None
+    for surname in (before, before[-2:]):
+        if surname in _COMPOUND:
+            return offset - len(surname), offset
+    return (offset - 1, offset) if before and before[-1] in choices else None
 
 
 def _changed_surnames(pair: Comparison) -> Iterator[Finding]:
@@ -30,7 +33,7 @@ def _changed_surnames(pair: Comparison) -> Iterator[Finding]:
             continue
         place = places.get(start, pair.modern.find(given) if len(given) == 2 else -1)
         span = _surname_before(pair.modern, place, _SURNAMES if len(given) == 2 else COMMON) if place > 0 else None
-        least = _LIKELY_NAME if surname in COMMON or surname in COMPOUND else _LIKELY_RARE_NAME
+        least = _LIKELY_NAME if surname in COMMON or surname in _COMPOUND else _LIKELY_RARE_NAME
         if not span or not pair.modern.startswith(given, place) or odds(features) < least:
             continue
         written = pair.modern[slice(*span)]
@@ -49,6 +52,8 @@ def _contradicted_terms(pair: Comparison, terms: Sequence[str]) -> Iterator[Find
 
     A term of one character may well be false, so it counts only against the surname of another term.
     """
+    if not terms:
+        return
     places, families = dict(pair.shared), {term[0] for term in terms}
     for given in dict.fromkeys(map(given_name, terms)):
         for offset in (found.start() for found in re.finditer(re.escape(given), pair.ancient)):

@@ -21,6 +21,8 @@ _NUMBER = re.compile(
 )
 # 百姓, 十分 and 千万不要 count nothing.
 _IDIOM = re.compile("百姓|百官|十分|千万|万一|万物|万民|四[方处周面海季]|再三|三军")
+# After a numeral, 两 is the ounce.
+_OUNCE = re.compile(f"两(?<=(?:{_NUMERAL}|[\\d余馀多数几])两)(?![十百千万])")
 _REMARK = re.compile("[(（][^()（）]*[)）]")
 _FURTHEST = 8
 
@@ -51,9 +53,7 @@ def read_value(numeral: str) -> int | str:
 
 
 def _numbers(text: str) -> list[Number]:
-    # After a numeral, 两 is the ounce.
-    text = re.sub(f"(?<={_NUMERAL}|[\\d余馀多数几])两(?![十百千万])", " ", text)
-    return [Number(read_value(found[0]), found.span()) for found in _NUMBER.finditer(text)]
+    return [Number(read_value(found[0]), found.span()) for found in _NUMBER.finditer(_OUNCE.sub(" ", text))]
 
 
 def _is_firm(number: Number, text: str) -> bool:
@@ -75,6 +75,8 @@ def check_numbers(pair: Comparison) -> Iterator[Finding]:
     )
     old = _numbers(pair.ancient)
     new = _numbers(modern)
+    if not (old or new):
+        return
     days = (
         [day.span() for day in DAY_NUMBER.finditer(modern)]
         if GANZHI.search(pair.ancient) or re.search("[朔晦望]", pair.ancient)
@@ -108,6 +110,8 @@ def check_numbers(pair: Comparison) -> Iterator[Finding]:
 
 def check_days(pair: Comparison, days: Sequence[tuple[int, Date]]) -> Iterator[Finding]:
     """`days` are the original's, by offset. Each that the translation gives as a number must be the calendar's."""
+    if not days:
+        return
     converted = [(offset, day) for offset, day in days if day.written not in pair.modern or _is_glossed(day, pair)]
     numbers = [number for number in DAY_NUMBER.finditer(pair.modern) if number[0] not in pair.ancient]
     if len(converted) == len(numbers):

@@ -1,6 +1,6 @@
 """All the checks, over one sentence and its translation."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -17,10 +17,30 @@ from .numbers import check_days, check_numbers
 MAX_CHARACTERS = 1500
 
 
+def compare(ancient: str, modern: str) -> Comparison:
+    """A pair that is too long is read as empty, which gives no finding."""
+    return Comparison("", "") if max(len(ancient), len(modern)) > MAX_CHARACTERS else Comparison(ancient, modern)
+
+
+def check_pair(
+    pair: Comparison, strays: Sequence[Finding], terms: Iterable[str], days: Sequence[tuple[int, Date]]
+) -> list[Finding]:
+    """What `check_clauses` found, which is `strays`, with what the other checks find, in order of place."""
+    findings = [
+        *strays,
+        *check_names(pair, list(map(fold, terms))),
+        *check_numbers(pair),
+        *check_days(pair, days),
+        *check_negation(pair),
+    ]
+    return sorted(findings, key=lambda finding: (finding.ancient_span, finding.modern_span))
+
+
 # `translate` checks a candidate, and then the sentence, which is mostly the same text.
 @lru_cache(maxsize=8)
-def _clause_findings(ancient: str, modern: str) -> list[Finding]:
-    return list(check_clauses(Comparison(ancient, modern)))
+def _weighed(ancient: str, modern: str) -> tuple[Comparison, list[Finding]]:
+    pair = compare(ancient, modern)
+    return pair, check_clauses([pair])[0]
 
 
 def check_sentence(
@@ -31,17 +51,8 @@ def check_sentence(
     days: Sequence[tuple[int, Date]] = (),
 ) -> list[Finding]:
     """In order of place. With `to_ancient`, the modern side is the original."""
-    if max(len(ancient), len(modern)) > MAX_CHARACTERS:
-        return []
-    pair = Comparison(ancient, modern)
-    findings = [
-        *_clause_findings(ancient, modern),
-        *check_names(pair, list(map(fold, terms))),
-        *check_numbers(pair),
-        *check_days(pair, days),
-        *check_negation(pair),
-    ]
+    findings = check_pair(*_weighed(ancient, modern), terms, days)
     if to_ancient:
         turned = {"omission": "addition", "addition": "omission"}
         findings = [replace(finding, kind=turned.get(finding.kind, finding.kind)) for finding in findings]
-    return sorted(findings, key=lambda finding: (finding.ancient_span, finding.modern_span))
+    return findings

@@ -8,10 +8,12 @@ shortening that name. tools/fit_names.py fits their weights.
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import cache
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
+from itertools import repeat
 from typing import NamedTuple
 
 from ..text.script import HAN, PRIVATE_USE, fold
@@ -25,11 +27,35 @@ _MOST_NAMESAKES = 4
 # The model that reads the terms learns to pass over the false ones, so it is shown unlikely ones too.
 _LEAST_CHANCE = 0.04
 _MOST_TERMS = 5
+# A little lower, as sums in another order may round otherwise.
+_LEAST_ODDS = math.log(_LEAST_CHANCE / (1 - _LEAST_CHANCE)) - 1e-6
+# The kinds of feature of a place in a sentence, by the size of the given name there.
+_PLACE_KINDS = {
+    size: [f"use{size} {kind}" for kind in ("inside", "has", "given", "before", "after")]
+    + ["use title", "use ahead", "use end"]
+    for size in (1, 2)
+}
+_INSIDE = ("False False", "False True"), ("True False", "True True")
 
 
 @cache
 def _fitted_weights() -> dict[str, float]:
     return json.loads(files(__package__).joinpath("names.json").read_bytes())
+
+
+def _by_kind(weights: Mapping[str, float]) -> dict[int, list[dict[str, float]]]:
+    """The weights of _PLACE_KINDS by value, so that most features never need to be spelt out."""
+    tables: dict[str, dict[str, float]] = defaultdict(dict)
+    for feature, weight in weights.items():
+        if feature.startswith("use"):
+            use, kind, value = feature.split(" ", 2)
+            tables[f"{use} {kind}"][value] = weight
+    return {size: [tables[kind] for kind in kinds] for size, kinds in _PLACE_KINDS.items()}
+
+
+@cache
+def _fitted_by_kind() -> dict[int, list[dict[str, float]]]:
+    return _by_kind(_fitted_weights())
 
 
 class Mention(NamedTuple):
@@ -41,8 +67,10 @@ class Mention(NamedTuple):
     features: list[str]
 
 
-def mentions(sentence: str) -> Iterator[Mention]:
-    text = f"^^{sentence}$$"
+# The tracker and the checks ask about the same sentence in turn.
+@lru_cache(maxsize=1)
+def mentions(sentence: str) -> Sequence[Mention]:
+    text, found = f"^^{sentence}$$", []
     for match in _MENTION.finditer(text):
         surname, start = match[1], match.start()
         if text[start - 1 : start + 1] in _COMPOUND:  # 诸葛亮 is no 葛亮.
@@ -62,7 +90,8 @@ def mentions(sentence: str) -> Iterator[Mention]:
                 f"following {text[end : end + 2]}",
                 f"end {given[-1]}{text[end]}",
             ]
-            yield Mention(surname, given, start - 2, features)
+            found.append(Mention(surname, given, start - 2, features))
+    return found
 
 
 @dataclass
@@ -72,16 +101,16 @@ class _Person:
         written: The full name in the document's own script.
         odds: The log odds that this is a name, from its likeliest mention.
         named_at: The number of the last sentence with the full name.
+        features: Those that hold until a namesake is mentioned.
+        standing: Their log odds.
     """
 
     written: str
     odds: float
     named_at: int
     mentions: int = 1
-
-
-def _order(count: float) -> int:
-    return int(count).bit_length()
+    features: list[str] = field(default_factory=list)
+    standing: float = 0.0
 
 
 class NameTracker:
@@ -89,16 +118,22 @@ class NameTracker:
 
     def __init__(self, weights: Mapping[str, float] | None = None) -> None:
         self._weights = _fitted_weights() if weights is None else weights
+        self._by_kind = _fitted_by_kind() if weights is None else _by_kind(weights)
         self._people: dict[str, dict[str, _Person]] = {}
+        self._unranked: set[str] = set()
         self._number = 0
 
+    @cached_property
+    def _recency(self) -> dict[int, list[float]]:
+        return {size: [self.odds([f"use{size} named {order}"]) for order in range(32)] for size in (1, 2)}
+
     def odds(self, features: list[str]) -> float:
-        return sum([self._weights.get(feature, 0.0) for feature in features])
+        return sum(map(self._weights.get, features, repeat(0.0)))
 
     def read(self, sentence: str) -> dict[str, float]:
         """The full names from earlier sentences that this one may be shortening, likeliest first, with the chances."""
         best: dict[str, tuple[float, Mention]] = {}
-        for candidate in self.candidates(sentence):
+        for candidate in self.candidates(sentence, _LEAST_ODDS):
             chance = 1 / (1 + math.exp(-self.odds(candidate.features)))
             # 王玄 and 王玄谟 give the same surname to the same place.
             start = candidate.surname + candidate.given[0]
@@ -109,36 +144,47 @@ class NameTracker:
         self.remember(sentence)
         return names
 
-    def candidates(self, sentence: str) -> Iterator[Mention]:
+    def candidates(self, sentence: str, least_odds: float = -math.inf) -> Iterator[Mention]:
         """Each place where the sentence has the given name of someone named earlier."""
         sentence = fold(sentence)
         text = f"^^{sentence}$$"
         for start in range(2, len(text) - 2):
             for size in (1, 2):
                 given = text[start : start + size]
-                for rank, (surname, person) in enumerate(reversed(self._people.get(given, {}).items())):
-                    if surname + given not in sentence:
-                        features = self._use_features(text, start, size, person, rank)
-                        yield Mention(surname, given, start - 2, [*features, f"family {surname}"])
+                if given not in self._people:
+                    continue
+                if given in self._unranked:
+                    self._rank(given)
+                around = self._place_values(text, start, given)
+                needed = least_odds - sum(map(dict.get, self._by_kind[size], around, repeat(0.0)))
+                for surname, person in reversed(self._people[given].items()):
+                    order = (self._number - person.named_at).bit_length()
+                    if person.standing + self._recency[size][order] >= needed and surname + given not in sentence:
+                        odds, count, rank, family = person.features
+                        place = map(" ".join, zip(_PLACE_KINDS[size], around, strict=True))
+                        yield Mention(
+                            surname, given, start - 2, [odds, f"use{size} named {order}", count, rank, *place, family]
+                        )
 
-    def _use_features(self, text: str, start: int, size: int, person: _Person, rank: int) -> list[str]:
-        given, end = text[start : start + size], start + size
-        before, after = text[start - 1], text[end]
-        rival = max(other.odds for other in self._people[given].values())
-        return [
-            f"use{size} odds {math.floor(person.odds * 1.5)}",
-            f"use{size} named {_order(self._number - person.named_at)}",
-            f"use{size} mentions {_order(person.mentions)}",
-            f"use{size} rank {rank} {min(3, math.ceil(rival - person.odds))}",
-            f"use{size} inside {before + given[0] in self._people} {given[-1] + after in self._people}",
-            f"use{size} has surname {before in self._people[given]}",
-            f"use{size} given {given}",
-            f"use{size} before {before}",
-            f"use{size} after {after}",
-            f"use title {text[start - 2 : start]}",
-            f"use ahead {before}{given[0]}",
-            f"use end {given[-1]}{after}",
-        ]
+    def _place_values(self, text: str, start: int, given: str) -> tuple[str, ...]:
+        before, after = text[start - 1], text[start + len(given)]
+        ahead, end = before + given[0], given[-1] + after
+        inside = _INSIDE[ahead in self._people][end in self._people]
+        has = "surname True" if before in self._people[given] else "surname False"
+        return inside, has, given, before, after, text[start - 2 : start], ahead, end
+
+    def _rank(self, given: str) -> None:
+        self._unranked.remove(given)
+        namesakes, size = self._people[given], len(given)
+        rival = max([person.odds for person in namesakes.values()])
+        for rank, (surname, person) in enumerate(reversed(namesakes.items())):
+            person.features = [
+                f"use{size} odds {math.floor(person.odds * 1.5)}",
+                f"use{size} mentions {person.mentions.bit_length()}",
+                f"use{size} rank {rank} {min(3, math.ceil(rival - person.odds))}",
+                f"family {surname}",
+            ]
+            person.standing = self.odds(person.features)
 
     def remember(self, sentence: str) -> None:
         self._number += 1
@@ -152,3 +198,4 @@ class NameTracker:
                 person.odds, person.mentions = max(odds, earlier.odds), earlier.mentions + 1
             if len(namesakes) > _MOST_NAMESAKES:
                 del namesakes[min(namesakes, key=lambda other: namesakes[other].odds)]
+            self._unranked.add(given)
