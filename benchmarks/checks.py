@@ -7,7 +7,8 @@ import sys
 from collections import Counter
 from itertools import islice
 from pathlib import Path
-from statistics import median
+
+import numpy as np
 
 from hf_ancient.checking.comparing import Comparison
 from hf_ancient.checking.findings import Finding
@@ -18,14 +19,14 @@ from .planting import PLANTERS, Planted
 
 # In characters: an empty span only estimates a place.
 NEAR = 4
-# Run in a checkout, which is then what it imports. The first call loads the tables.
+# Run in a checkout, which is then what it imports.
 TIMING = """
 import json, sys, time, hf_ancient
-ancient, modern = json.load(sys.stdin)
-hf_ancient.check(ancient[:300], modern[:450])
-start = time.process_time()
-hf_ancient.check(ancient, modern)
-print(time.process_time() - start)
+book = json.load(sys.stdin)
+hf_ancient.check(*book)
+first = time.process_time()
+hf_ancient.check(*book)
+print(json.dumps([first, time.process_time() - first]))
 """
 
 
@@ -42,14 +43,15 @@ def is_at(finding: Finding, ancient: str, modern: str, planted: Planted) -> bool
 
 def time_a_book(data: Path, checkouts: list[Path]) -> None:
     """The checkouts take turns, so that other work on the machine slows them alike."""
-    chapters = [passage[:2] for passage in islice(passages(data), 40, 52)]
+    chapters = [passage[:2] for passage in islice(passages(data), 40, 90)]
     book = ["\n".join(side) for side in zip(*chapters, strict=True)]
     command, text = [sys.executable, "-c", TIMING], json.dumps(book).encode()
-    rounds = [[float(subprocess.check_output(command, input=text, cwd=each)) for each in checkouts] for _ in range(5)]
-    seconds = [median(times) for times in zip(*rounds, strict=True)]
+    rounds = [
+        [json.loads(subprocess.check_output(command, input=text, cwd=each)) for each in checkouts] for _ in range(3)
+    ]
     print_table(
-        [f"`check`, {len(book[0]):,} characters", "CPU seconds", "Ratio"],
-        [[checkout, taken, taken / seconds[0]] for checkout, taken in zip(checkouts, seconds, strict=True)],
+        [f"CPU seconds on {len(book[0]):,} characters", "From Python's start", "Once loaded"],
+        [[checkout, *seconds] for checkout, seconds in zip(checkouts, np.median(rounds, 0), strict=True)],
     )
 
 

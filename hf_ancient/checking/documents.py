@@ -51,9 +51,10 @@ def check_beads(beads: Sequence[Bead]) -> Iterator[CheckedBead]:
     names, originals = NameTracker(), [read_sentence(bead.ancient) for bead in beads]
     # A bead that ends a line may be a heading, which the dates need to know.
     texts = [old.text + ("\n" if old.raw.rstrip(" \t\u3000").endswith("\n") else "") for old in originals]
-    parts = zip(beads, originals, DateTracker().read_parts(texts), _weighed(beads, originals), strict=True)
-    for bead, old, days, (new, pair, strays) in parts:
-        terms = names.read(old.text)
+    # In a pass of their own, the names' tables stay in the processor's cache.
+    people = [tuple(names.read(old.text)) for old in originals]
+    parts = zip(beads, originals, people, DateTracker().read_parts(texts), _weighed(beads, originals), strict=True)
+    for bead, old, terms, days, (new, pair, strays) in parts:
         is_pair = has_han(old.text) and has_han(new.text)
         findings = tuple(
             finding.in_raw_texts(old, new).moved(bead.ancient_span[0], bead.modern_span[0])

@@ -27,9 +27,9 @@ def _surname_before(text: str, offset: int, choices: str) -> Span | None:
 def _changed_surnames(pair: Comparison) -> Iterator[Finding]:
     places, odds = dict(pair.shared), NameTracker().odds
     reported = set()
-    for surname, given, offset, features in mentions(pair.ancient):
+    for surname, given, offset, features in mentions(pair.ancient, skipped=places):
         start = offset + len(surname)
-        if start in reported or (start - 1 in places and offset in places):
+        if start in reported:
             continue
         place = places.get(start, pair.modern.find(given) if len(given) == 2 else -1)
         span = _surname_before(pair.modern, place, _SURNAMES if len(given) == 2 else COMMON) if place > 0 else None

@@ -9,9 +9,9 @@ import json
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from importlib.resources import files
 from itertools import repeat
 from typing import NamedTuple
@@ -67,12 +67,13 @@ class Mention(NamedTuple):
     features: list[str]
 
 
-# The tracker and the checks ask about the same sentence in turn.
-@lru_cache(maxsize=1)
-def mentions(sentence: str) -> Sequence[Mention]:
-    text, found = f"^^{sentence}$$", []
+def mentions(sentence: str, skipped: Container[int] = ()) -> Iterator[Mention]:
+    """Not those whose surname starts and ends at `skipped` offsets."""
+    text = f"^^{sentence}$$"
     for match in _MENTION.finditer(text):
         surname, start = match[1], match.start()
+        if start - 2 in skipped and match.end(1) - 3 in skipped:
+            continue
         if text[start - 1 : start + 1] in _COMPOUND:  # 诸葛亮 is no 葛亮.
             continue
         for size in range(1, len(match[2]) + 1):
@@ -90,8 +91,7 @@ def mentions(sentence: str) -> Sequence[Mention]:
                 f"following {text[end : end + 2]}",
                 f"end {given[-1]}{text[end]}",
             ]
-            found.append(Mention(surname, given, start - 2, features))
-    return found
+            yield Mention(surname, given, start - 2, features)
 
 
 @dataclass

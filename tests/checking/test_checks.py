@@ -1,11 +1,13 @@
 import json
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import hf_ancient
 from hf_ancient.backends.base import Traits
+from hf_ancient.checking.clauses import weigh_clauses
 from hf_ancient.checking.numbers import read_value
 from hf_ancient.checking.sentences import check_sentence
 from hf_ancient.engine.running import Hypothesis
@@ -33,6 +35,22 @@ def marked(ancient, modern, **options):
 )
 def test_each_fault_is_found_as_its_kind_at_its_place(modern, finding):
     assert marked(SOURCE, modern) == [finding]
+
+
+def test_a_clause_weighs_the_same_whatever_is_beside_it_in_the_batch():
+    pairs = [
+        (SOURCE, SOUND),
+        ("。", "没有原文。"),
+        ("曰：", "说："),
+        ("甲", ""),
+        (SOURCE, "李广回来了。"),
+        ("𠀀，至", "𠀀到"),
+    ]
+    alone = [evidence for pair in pairs if (evidence := weigh_clauses([pair]))]
+    for side, together in enumerate(weigh_clauses(pairs)):
+        assert set(together.pairs) == {0, 2, 4, 5}
+        assert together.spans == [span for each in alone for span in each[side].spans]
+        assert together.features == pytest.approx(np.concatenate([each[side].features for each in alone]), abs=1e-5)
 
 
 @pytest.mark.parametrize(
