@@ -187,7 +187,7 @@ def _clause_features(
         agreement / other.lengths,
         np.minimum(other.by_pair(spoken_for / other.sizes < 0.08), 3),
     ]
-    return np.concatenate([np.log1p(sums), means, by_clause, np.array(whole)[:, pair]], dtype=np.float32).T
+    return np.concatenate([np.log1p(sums), means, np.array(by_clause), np.array(whole)[:, pair]], dtype=np.float32).T
 
 
 def stray_odds(side: int, features: np.ndarray, weights: Mapping[str, np.ndarray] | None = None) -> np.ndarray:
