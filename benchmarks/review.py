@@ -7,8 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from hf_ancient.alignment.aligner import align_quietly
-from hf_ancient.alignment.editing import merge_with_next
-from hf_ancient.demo.review_view import review_view
+from hf_ancient.demo.review_commands import Request, answer
 from hf_ancient.demo.saved_reviews import SavedReviews
 
 from .common import data_folder, passages, print_table
@@ -19,17 +18,13 @@ EDITS = 50
 def milliseconds(data: Path, rows: int) -> float:
     beads = (bead for passage in passages(data) for bead in align_quietly(passage.source, passage.target))
     with tempfile.TemporaryDirectory() as folder:
-        saved, times = SavedReviews(Path(folder, "review.sqlite")), []
-        saved.start(b"", lambda: list(islice(beads, rows)))
+        reviews, times = SavedReviews(Path(folder, "review.sqlite")), []
+        key, revision = reviews.add("", list(islice(beads, rows))), 0
         for row in range(EDITS):
             start = time.perf_counter()
-            saved.refresh()
-            edit = saved.review and merge_with_next(saved.review.beads, row)
-            assert edit
-            saved.take(edit)
-            review_view(saved.review)
-            saved.save_place(row)
+            revision = answer(reviews, Request(key, revision, row, ["merge"], True, False)).revision
             times.append(time.perf_counter() - start)
+        assert revision == EDITS
     return 1000 * median(times)
 
 

@@ -13,7 +13,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 import hf_ancient
 import hf_ancient.models
 from hf_ancient.dates.tracking import Date
-from hf_ancient.demo.saved_reviews import SavedReviews
+from hf_ancient.demo.saved_reviews import SavedReview, SavedReviews
 from hf_ancient.pairs.parallel import ParallelData
 from hf_ancient.translation.results import TranslatedSentence
 from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, TINY, tiny_options, toy_pairs, write_pairs
@@ -75,8 +75,10 @@ def test_the_corpus_and_the_alignment_open_whole(release):
 
 @pytest.mark.parametrize("release", [each for each in RELEASES if each.name != "0.1.0"], ids=lambda each: each.name)
 def test_a_saved_review_opens_with_its_edits_and_their_history(release, tmp_path):
-    saved = SavedReviews(shutil.copyfile(release / "reviews.sqlite", tmp_path / "reviews.sqlite"))
-    saved.refresh()
+    path = shutil.copyfile(release / "reviews.sqlite", tmp_path / "reviews.sqlite")
+    ((key, title),) = SavedReviews(path).titles().items()
+    assert title.startswith(PAIRS[0][0])
+    saved = SavedReview(path, key)
     beads = saved.review.beads
     assert [(bead.ancient.strip(), bead.modern.strip()) for bead in beads[1:]] == PAIRS[2:]
     assert [(ANCIENT[slice(*bead.ancient_span)], MODERN[slice(*bead.modern_span)]) for bead in beads] == [

@@ -60,13 +60,13 @@ def freeze_run(release: Path, scratch: Path) -> None:
 
 def freeze_review(release: Path) -> None:
     """As the demo saves one: the first two rows merged, and the next accepted and then undone."""
-    saved = SavedReviews(release / "reviews.sqlite")
-    saved.start(b"sample", lambda: hf_ancient.align(ANCIENT, MODERN))
-    for row, make_edit in enumerate((editing.merge_with_next, editing.accept)):
-        if not (saved.review and (edit := make_edit(saved.review.beads, row))):
-            raise SystemExit(f"failed: {make_edit.__name__}")
-        saved.take(edit)
-    saved.take("undo")
+    reviews = SavedReviews(release / "reviews.sqlite")
+    with reviews.open(reviews.add("sample", hf_ancient.align(ANCIENT, MODERN))) as saved:
+        for row, make_edit in enumerate((editing.merge_with_next, editing.accept)):
+            if not (edit := make_edit(saved.review.beads, row)):
+                raise SystemExit(f"failed: {make_edit.__name__}")
+            saved.take(edit)
+        saved.take("undo")
 
 
 def public_arguments(name: str) -> list[str]:

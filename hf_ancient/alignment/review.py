@@ -24,20 +24,31 @@ def kinds(bead: Bead) -> tuple[str, ...]:
     return (status(bead),)
 
 
+def _counts(beads: Iterable[Bead]) -> Counter[str]:
+    return Counter(kind for bead in beads for kind in kinds(bead))
+
+
 class Review:
-    """`counts` has the number of beads of each status, and `row` is the index of the one that the reviewer is at."""
+    """`counts` has the number of beads of each kind, and `row` is the index of the one that the reviewer is at.
+
+    `doubt` has the rank and row of the last doubt that they were taken to, which outlive its correction.
+    """
 
     def __init__(self, beads: Iterable[Bead]) -> None:
         self.beads, self.row = list(beads), 0
-        self.counts = Counter(map(status, self.beads))
+        self.counts = _counts(self.beads)
+        self.doubt: tuple[float, int] | None = None
         # Each is the edit that reverses one.
         self.undoable: list[Edit] = []
         self.redoable: list[Edit] = []
 
     def _replace(self, edit: Edit) -> Edit:
         replaced, self.beads[edit.start : edit.stop] = self.beads[edit.start : edit.stop], edit.beads
-        self.counts.update(map(status, edit.beads))
-        self.counts.subtract(map(status, replaced))
+        self.counts.update(_counts(edit.beads))
+        self.counts.subtract(_counts(replaced))
+        if self.doubt and self.doubt[1] >= edit.start:
+            rank, row = self.doubt
+            self.doubt = rank, max(edit.start, row + len(edit.beads) - len(replaced))
         self.go_to(min(max(self.row, edit.start), edit.start + len(edit.beads) - 1))
         return Edit(edit.start, edit.start + len(edit.beads), replaced)
 
@@ -56,17 +67,32 @@ class Review:
     def go_to(self, row: int) -> None:
         self.row = max(0, min(row, len(self.beads) - 1))
 
-    def go_to_doubt(self, step: int, worst_first: bool, from_start: bool = False) -> bool:
-        """To the next or previous row that is doubtful or unmatched, coming round at the ends; False if none is."""
+    def doubts(self) -> list[int]:
+        return [row for row, bead in enumerate(self.beads) if status(bead) in ("doubtful", "unmatched")]
 
-        def place(row: int) -> tuple[float, int]:
-            bead = self.beads[row]
-            return ((bead.confidence or 0) if status(bead) == "doubtful" else 1) * worst_first * step, row * step
+    def _place(self, row: int) -> tuple[float, int]:
+        """The least confident come first, and the unmatched last."""
+        bead = self.beads[row]
+        return (bead.confidence or 0) if status(bead) == "doubtful" else 1, row
 
-        doubts = [row for row, bead in enumerate(self.beads) if status(bead) in ("doubtful", "unmatched")]
-        here = place(self.row)
-        later = [row for row in doubts if place(row) > here]
-        # After an edit the row has no rank of its own, and the worst that is left comes next.
-        is_unranked = from_start or (worst_first and self.row not in doubts)
-        self.row = min(doubts if is_unranked else later or doubts, key=place, default=self.row)
-        return bool(doubts)
+    def begin(self, worst_first: bool) -> None:
+        self.row, self.doubt = 0, None
+        if worst_first:
+            self.go_to_doubt(1, worst_first)
+
+    def go_to_doubt(self, step: int, worst_first: bool) -> bool:
+        """To the next or previous row that is doubtful or unmatched; False if there is none that way.
+
+        One that was passed over is behind the reviewer, whatever they have edited since."""
+        doubts, here = self.doubts(), self.doubt or (-1, 0)
+        if not worst_first:
+            rows = [row for row in doubts if (row - self.row) * step > 0]
+        elif step > 0:
+            rows = sorted((row for row in doubts if self._place(row) > here), key=self._place)
+        else:
+            rows = sorted((row for row in doubts if self._place(row) <= here and row != self.row), key=self._place)
+        if rows:
+            self.row = rows[0] if step > 0 else rows[-1]
+            if worst_first:
+                self.doubt = self._place(self.row)
+        return bool(rows)

@@ -1,35 +1,38 @@
 """The Align tab: align or open, review, and download."""
 
-import json
-from collections.abc import Iterator
+import hashlib
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import gradio as gr
+from pydantic import TypeAdapter
 
-from ..alignment import editing
 from ..alignment.aligner import align_quietly
 from ..alignment.beads import Bead
-from ..alignment.diagnosis import diagnose
-from ..alignment.review import Review
 from ..documents.reader import read_document
 from ..errors import InputError
 from ..reports.alignments import read_beads
 from ..reports.exports import EXPORT_SUFFIXES, rows_left_out, write_beads
+from ..reports.pages import both
 from ..text.plurals import counted
-from . import review_view as view
-from .browser import download_path, keep_in_browser, shown_html, visitor
+from . import review_commands
+from .browser import download_path, keep_in_browser, visitor
 from .labels import label
 from .limits import MAX_ALIGNED, checked_text, refusal, remark, showing_errors
-from .saved_reviews import SavedReviews, delete_unedited, reviews_of
+from .review_format import texts_digest
+from .review_view import review_panel
+from .saved_reviews import delete_unedited, reviews_of
 
-_EXAMPLES = Path(__file__).parents[1] / "examples"
-# One at a time and in order, so that no two edits meet.
-_IN_ORDER: dict[str, Any] = {"concurrency_id": "review", "concurrency_limit": 1, "show_progress": "hidden"}
-_CAUSES = {"identical": "两段文本相同", "swapped": "原文和译文似乎放反了", "unrelated": "两段文本似乎无关"}
-_STEPS = {"up": -1, "down": 1, "page-up": -view.PAGE, "page-down": view.PAGE}
-Shown = tuple[str, None]
+_HERE = Path(__file__).parent
+_EXAMPLES = _HERE.parent / "examples"
+STYLE, _SCRIPT = ((_HERE / f"review_panel.{kind}").read_text(encoding="utf-8") for kind in ("css", "js"))
+_REQUEST = TypeAdapter(review_commands.Request)
+_WORKING = "() => document.querySelector('button#align').classList.{}('working')"
+_DOWNLOAD = (
+    "(file) => { Object.assign(document.createElement('a'), { href: file.url, download: file.orig_name }).click() }"
+)
 
 
 @contextmanager
@@ -48,164 +51,89 @@ def _read_upload(path: str, encoding: str) -> str:
         return read_document(Path(path), encoding, MAX_ALIGNED)
 
 
-@contextmanager
-def _saved(request: gr.Request) -> Iterator[SavedReviews]:
+def _begin(digest: str, make_beads: Callable[[], list[Bead]], doubtful_first: bool, request: gr.Request) -> str:
+    """Gives the review's key. The same texts or file go on with the review that they have."""
     with showing_errors("无法完成"):
-        saved = reviews_of(visitor(request))
-        yield saved
-        if saved.review:
-            saved.save_place(saved.review.row)
+        reviews = reviews_of(visitor(request))
+        known = reviews.find(digest)
+        with reviews.open(known or reviews.add(digest, make_beads())) as saved:
+            if not known:
+                saved.review.begin(doubtful_first)
+            elif saved.review.undoable:
+                remark("已恢复此文本的校对记录。", "Your review of these texts goes on, with its edits.")
+            return saved.key
 
 
-def _open_review(saved: SavedReviews) -> Review:
-    if not saved.review:
-        raise refusal("请先对齐，或打开导出的文件。", "Align first, or open an export.")
-    return saved.review
+def _align(ancient: str, modern: str, doubtful_first: bool, request: gr.Request) -> str:
+    texts = checked_text(ancient, MAX_ALIGNED), checked_text(modern, MAX_ALIGNED)
+    return _begin(texts_digest(*texts), lambda: align_quietly(*texts), doubtful_first, request)
 
 
-def _shown(saved: SavedReviews) -> Shown:
-    """An export made before a change would no longer be what the table shows."""
-    return shown_html(view.review_view(saved.review)), None
-
-
-def _begin(saved: SavedReviews, is_new: bool, doubtful_first: bool) -> Shown:
-    review = _open_review(saved)
-    if is_new and doubtful_first:
-        review.go_to_doubt(1, True, from_start=True)
-    elif review.undoable:
-        remark("已恢复此文本的校对记录。", "Your review of these texts goes on, with its edits.")
-    return _shown(saved)
-
-
-def _open_export(path: str, encoding: str, doubtful_first: bool, request: gr.Request) -> Shown:
+def _open_export(path: str, encoding: str, doubtful_first: bool, request: gr.Request) -> str:
     with _reading(path):
-        beads = read_beads(Path(path), encoding, MAX_ALIGNED)
-    with _saved(request) as saved:
-        return _begin(saved, saved.start(Path(path).read_bytes(), lambda: beads), doubtful_first)
+        if not (beads := read_beads(Path(path), encoding, MAX_ALIGNED)):
+            raise InputError(f"{path}: it has no rows; give an exported alignment")
+    return _begin(hashlib.sha256(Path(path).read_bytes()).hexdigest(), lambda: beads, doubtful_first, request)
 
 
-def _edit_for(command: str, review: Review, by_clause: bool) -> editing.Edit | None:
-    place = review.beads, review.row
-    if command == "split":
-        return editing.split(*place, by_clause)
-    if plain := {"accept": editing.accept, "merge": editing.merge_with_next, "unpair": editing.unpair}.get(command):
-        return plain(*place)
-    side = editing.ANCIENT_SIDE if command.startswith("ancient") else editing.MODERN_SIDE
-    return editing.move(*place, side, command.endswith("down"), by_clause)
+def review(asked: object, request: gr.Request) -> dict[str, object]:
+    """The panel calls this by name, outside Gradio's queue, so that an edit waits for nobody's alignment."""
+    try:
+        return review_commands.answer(reviews_of(visitor(request)), _REQUEST.validate_python(asked))._asdict()
+    except InputError as error:
+        return {"message": both(f"无法完成（{error}）", str(error)), "is_refused": True}
 
 
-def _obey(command: str, saved: SavedReviews, doubtful_first: bool, by_clause: bool) -> None:
-    review = _open_review(saved)
-    if command.startswith("row ") and command[4:].isdecimal():
-        review.go_to(int(command[4:20]) - 1)
-    elif command in _STEPS:
-        review.go_to(review.row + _STEPS[command])
-    elif command in ("next", "previous"):
-        if not review.go_to_doubt(1 if command == "next" else -1, doubtful_first):
-            remark("没有存疑的行了。", "No doubtful row is left.")
-    elif command in ("undo", "redo"):
-        saved.take(command)
-    elif command in view.COMMANDS:
-        if edit := _edit_for(command, review, by_clause):
-            saved.take(edit)
-        elif command != "accept":
-            raise refusal("此行无法这样修改。", "That can't be done to this row.")
-
-
-def _command(doubtful_first: bool, by_clause: bool, event: gr.EventData, request: gr.Request) -> Shown:
-    with _saved(request) as saved:
-        _obey(str(getattr(event, "command", "")), saved, doubtful_first, by_clause)
-        return _shown(saved)
-
-
-def _go_to(row: float | None, request: gr.Request) -> Shown:
-    with _saved(request) as saved:
-        review = _open_review(saved)
-        if row is None or not 1 <= row <= len(review.beads):
-            raise refusal(f"行号应在 1 到 {len(review.beads)} 之间。", f"Give a row from 1 to {len(review.beads)}.")
-        review.go_to(int(row) - 1)
-        return _shown(saved)
-
-
-def _switch(key: str, request: gr.Request) -> Shown:
-    with _saved(request) as saved:
-        saved.switch_to(str(key))
-        return _shown(saved)
-
-
-def _resume(request: gr.Request) -> Shown:
-    with _saved(request) as saved:
-        return _shown(saved)
-
-
-def _titles(request: gr.Request) -> dict[str, Any]:
-    with _saved(request) as saved:
-        titles = saved.titles()
-        return gr.update(choices=titles, value=saved.key or None, visible=len(titles) > 1)
-
-
-def _export(suffix: str, request: gr.Request) -> dict[str, Any]:
+def _export(suffix: str, request: gr.Request, key: str = "") -> str:
+    """A page names its review. A program that names none gets its latest."""
     if suffix not in EXPORT_SUFFIXES:
         raise refusal("请选择格式。", "Choose a format.")
-    with _saved(request) as saved:
-        beads, path = _open_review(saved).beads, download_path(f"alignment{suffix}")
+    with showing_errors("无法导出"):
+        reviews = reviews_of(visitor(request))
+        titles = reviews.titles()
+        if (key := key or next(iter(titles), "")) not in titles:
+            raise refusal("没有可导出的校对。请先对齐，或打开导出的文件。", "Align first, or open an export.")
+        with reviews.open(key) as saved:
+            beads = list(saved.review.beads)
+        path = download_path("-".join(re.findall(r"\w+", saved.title)) + suffix)
         write_beads(beads, path, quietly=True)
-    count = rows_left_out(beads, suffix)
-    rows = counted(count, "unmatched row")
-    words = f"TMX 不含 {count} 个未配对的行 · TMX leaves out {rows}" if count else "下载 Download"
-    return gr.update(value=str(path), visible=True, label=words)
+    if count := rows_left_out(beads, suffix):
+        remark(f"TMX 不含 {count} 个未配对的行。", f"TMX leaves out {counted(count, 'unmatched row')}.")
+    return str(path)
 
 
 def add_align_tab(app: gr.Blocks) -> None:
-    def align(ancient: str, modern: str, doubtful_first: bool, request: gr.Request) -> Shown:
-        texts = checked_text(ancient, MAX_ALIGNED), checked_text(modern, MAX_ALIGNED)
-
-        def aligned() -> list[Bead]:
-            beads = align_quietly(*texts)
-            if (fault := diagnose(beads)) and fault.cause in _CAUSES:
-                remark(f"{_CAUSES[fault.cause]}。", fault.warning)
-            return beads
-
-        with _saved(request) as saved:
-            # A browser changes line ends, and a text may be pasted again with another ending.
-            content = json.dumps([text.split() for text in texts]).encode()
-            return _begin(saved, saved.start(content, aligned), doubtful_first)
-
     delete_unedited()
     with gr.Tab(label("align"), id="align"):
         texts, uploads = _add_texts()
         with gr.Row():
             encoding = gr.Dropdown(["utf-8", "gb18030", "big5", "utf-16"], label=label("encoding"))
-            # Its choices differ from one visitor to the next.
-            reviews = gr.Dropdown([], label=label("reviews"), visible=False, allow_custom_value=True, elem_id="reviews")
+            with gr.Column(min_width=160):
+                order = gr.Checkbox(True, label=label("worst_first"), container=False, elem_id="worst-first")
+                gr.Checkbox(False, label=label("by_clause"), container=False, elem_id="by-clause")
         with gr.Row():
             button = gr.Button(label("align"), variant="primary", elem_id="align")
             reopen = gr.UploadButton(label("open"), elem_id="open")
-        with gr.Row():
-            row = gr.Number(1, label=label("row"), precision=0, min_width=100, elem_id="row")
-            with gr.Column(scale=2, min_width=160):
-                order = gr.Checkbox(True, label=label("worst_first"), container=False)
-                by_clause = gr.Checkbox(False, label=label("by_clause"), container=False)
-        result = gr.HTML(elem_id="alignment", padding=False, js_on_load=view.SCRIPT)
+        gr.HTML(html_template=review_panel(), js_on_load=_SCRIPT, server_functions=[review], elem_id="alignment")
         suffix = gr.Radio(list(EXPORT_SUFFIXES), value=".jsonl", label=label("format"))
         export = gr.Button(label("export"), elem_id="export")
-        download = gr.File(interactive=False, visible=False, elem_id="download")
+        key, download = gr.Textbox("", visible=False), gr.File(visible=False)
+        hidden = [gr.Textbox(visible=False) for _ in texts]
 
-    for upload, text in zip(uploads, texts, strict=True):
-        upload.upload(_read_upload, [upload, encoding], text, api_name=f"read_{text.elem_id}")
+    for upload, uploaded, text in zip(uploads, hidden, texts, strict=True):
+        # Gradio draws a failure over the box that it would have filled, so the text comes by way of a hidden one.
+        read = upload.upload(_read_upload, [upload, encoding], uploaded, api_name=f"read_{text.elem_id}")
+        read.success(None, uploaded, text, js="(text) => text")
         keep_in_browser(app, text)
-    shown, private = [result, download], {"api_visibility": "private", **_IN_ORDER}
-    for begun in (
-        button.click(align, [*texts, order], shown, api_name="align", **_IN_ORDER | {"show_progress": "minimal"}),
-        reopen.upload(_open_export, [reopen, encoding, order], shown, **private),
-        app.load(_resume, None, shown, **private),
-    ):
-        begun.success(_titles, None, reviews, **private)
-    reviews.input(_switch, reviews, shown, **private)
-    result.submit(_command, [order, by_clause], shown, trigger_mode="multiple", **private)
-    row.submit(_go_to, row, shown, **private).success(None, js="() => document.activeElement.blur()")
-    export.click(_export, suffix, download, api_name="export", **_IN_ORDER)
-    suffix.input(lambda: gr.update(value=None, visible=False), None, download, **private)
+    aligned = button.click(None, js=_WORKING.format("add")).then(_align, [*texts, order], key, api_name="align")
+    opened = reopen.upload(_open_export, [reopen, encoding, order], key, api_visibility="private")
+    for begun in (aligned, opened):
+        begun.success(None, key, js="(key) => { reviewPanel.show(key) }")
+    for ended in (aligned.success, aligned.failure):
+        ended(None, js=_WORKING.format("remove"))
+    with_key = "async (suffix) => [suffix, await reviewPanel.key()]"
+    exported = export.click(_export, [suffix, key], download, js=with_key, api_name="export")
+    exported.success(None, download, js=_DOWNLOAD)
 
 
 def _add_texts() -> tuple[list[gr.Textbox], list[gr.UploadButton]]:

@@ -8,9 +8,8 @@ from ..library.memory import Memory
 from ..reports.pages import template_source
 from ..translation.glossary import Glossary
 from ..translation.translator import Translator
-from . import labels, review_view
-from .align_tab import add_align_tab
-from .browser import NAME_THE_VISITOR
+from . import align_tab, labels
+from .browser import NAME_THE_VISITOR, keep_tab
 from .limits import MAX_UPLOAD
 from .translate_tab import TranslateTab
 from .views import STYLE
@@ -26,14 +25,15 @@ def launch(
         gr.Markdown(labels.label("heading") if translator.is_chinese else "## hf_ancient")
         with gr.Tabs() as tabs:
             translating = TranslateTab(app, translator, memory, glossary)
-            add_align_tab(app)
+            align_tab.add_align_tab(app)
             if translator.can_punctuate:
                 translating.add_punctuate_tab(tabs)
+        keep_tab(app, tabs)
     # System fonts: the stock themes fetch theirs from the web.
     theme = gr.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["monospace"])
     app.queue(max_size=200).launch(
         theme=theme,
-        css=STYLE + labels.STYLE + template_source("reading.css") + review_view.STYLE,
+        css=STYLE + labels.STYLE + template_source("reading.css") + align_tab.STYLE,
         head=NAME_THE_VISITOR,
         i18n=labels.I18N,
         max_file_size=MAX_UPLOAD,

@@ -13,6 +13,8 @@ NAME_THE_VISITOR = """<script>
   const name = document.cookie.match(/hf_ancient_visitor=(\\w+)/)?.[1] ?? random;
   const reach = top === self ? 'SameSite=Lax' : 'SameSite=None; Secure; Partitioned';
   document.cookie = `hf_ancient_visitor=${name}; path=/; max-age=34560000; ${reach}`;
+  // Read before Gradio selects its first tab.
+  try { window.keptTab = sessionStorage.getItem('hf_ancient tab') } catch {}
 }
 </script>"""
 
@@ -36,6 +38,14 @@ def keep_in_browser(app: gr.Blocks, box: gr.Textbox) -> None:
         box,
         box,
         js=f"(text) => {{ try {{ return text || sessionStorage.getItem({key}) || '' }} catch {{ return text }} }}",
+    )
+
+
+def keep_tab(app: gr.Blocks, tabs: gr.Tabs) -> None:
+    for tab in tabs.children:
+        tab.select(None, js=f"() => {{ try {{ sessionStorage.setItem('hf_ancient tab', '{tab.id}') }} catch {{}} }}")
+    app.load(
+        None, None, tabs, js=f"() => ({{ __type__: 'update', selected: window.keptTab ?? '{tabs.children[0].id}' }})"
     )
 
 

@@ -24,8 +24,6 @@ _LABELS = {
     "upload_modern": ("上传译文", "Upload the translation"),
     "encoding": ("上传文件的编码", "Encoding of uploads"),
     "open": ("打开导出的文件", "Open an export"),
-    "reviews": ("我的校对", "Your reviews"),
-    "row": ("跳到行", "Go to row"),
     "worst_first": ("最存疑的在前", "Worst doubts first"),
     "by_clause": ("按分句拆分和移动", "Split and move by clauses"),
     "format": ("格式", "Format"),

@@ -3,131 +3,138 @@
 import hashlib
 import json
 import sqlite3
+import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+import uuid
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import astuple
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
-from typing import Any
 
-from ..alignment.beads import Bead, ReviewedBead
+from ..alignment.beads import Bead
+from ..alignment.diagnosis import diagnose
 from ..alignment.editing import Edit
 from ..alignment.review import Review
 from ..errors import InputError
 from ..storage.fetched import home
+from .review_format import dump_beads, dump_step, load_beads, load_step, migrate
 
-_TABLES = """
-CREATE TABLE IF NOT EXISTS reviews (key TEXT PRIMARY KEY, title TEXT, opened REAL, row INTEGER);
-CREATE TABLE IF NOT EXISTS beads (key TEXT PRIMARY KEY, beads TEXT);
-CREATE TABLE IF NOT EXISTS steps (key TEXT, step TEXT);
-"""
 _UNEDITED_SECONDS = 7 * 24 * 3600
 
 
-def _stored(beads: Sequence[Bead]) -> list[Any]:
-    return [(isinstance(bead, ReviewedBead), *astuple(bead)) for bead in beads]
+@contextmanager
+def _database(path: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path)) as database, database:
+            migrate(database)
+            yield database
+    except (sqlite3.Error, OSError) as error:
+        raise InputError(f"the review can't be read or saved on the server ({error})") from error
 
 
-def _beads(stored: list[Any]) -> list[Bead]:
-    fields: Any = (
-        (row[0], [tuple(value) if isinstance(value, list) else value for value in row[1:]]) for row in stored
-    )
-    return [(ReviewedBead if is_reviewed else Bead)(*values) for is_reviewed, values in fields]
+class SavedReview:
+    """`revision` changes with every step, so a page can say which state of the review it shows."""
+
+    def __init__(self, path: Path, key: str) -> None:
+        self._path, self.key, self.revision, self.lock = path, key, 0, threading.Lock()
+        with _database(path) as database:
+            query = "SELECT title, row, doubt, beads FROM reviews JOIN beads USING (key) WHERE key = ?"
+            self.title, row, doubt, beads = database.execute(query, [key]).fetchone()
+        self._first_beads = load_beads(beads)
+        self.review, self.fault = Review(self._first_beads), diagnose(self._first_beads)
+        self.refresh()
+        self.review.go_to(row)
+        if place := json.loads(doubt):
+            self.review.doubt = (place[0], place[1])
+
+    def refresh(self) -> None:
+        """Take the steps that are not in memory yet, which may be another server's."""
+        query = "SELECT rowid, step FROM steps WHERE key = ? AND rowid > ? ORDER BY rowid"
+        with _database(self._path) as database:
+            for number, stored in database.execute(query, (self.key, self.revision)):
+                step = load_step(stored)
+                if isinstance(step, Edit):
+                    self.review.apply(step)
+                elif step == "restart":
+                    self.review.apply(Edit(0, len(self.review.beads), self._first_beads))
+                else:
+                    {"undo": self.review.undo, "redo": self.review.redo}[step]()
+                self.revision = number
+
+    def take(self, step: Edit | str) -> None:
+        """An edit, "undo", "redo" or "restart". It shows only once it is on disk."""
+        with _database(self._path) as database:
+            is_taken = database.execute(
+                "INSERT INTO steps SELECT key, ?2 FROM reviews WHERE key = ?1 "
+                "AND NOT EXISTS (SELECT 1 FROM steps WHERE key = ?1 AND rowid > ?3)",
+                (self.key, dump_step(step), self.revision),
+            ).rowcount
+        self.refresh()
+        if not is_taken:
+            raise InputError("the review has just been changed elsewhere; look at the row, and try again")
+
+    def save_place(self) -> None:
+        place = (self.review.row, json.dumps(self.review.doubt), time.time(), self.key)
+        with _database(self._path) as database:
+            database.execute("UPDATE reviews SET row = ?, doubt = ?, opened = ? WHERE key = ?", place)
 
 
-def _take(review: Review, step: Any) -> None:
-    if isinstance(step, str):
-        {"undo": review.undo, "redo": review.redo}[step]()
-    else:
-        review.apply(Edit(step[0], step[1], _beads(step[2])))
+_in_memory = lru_cache(maxsize=32)(SavedReview)
 
 
 class SavedReviews:
-    """`review` is the one that was opened last, if any."""
-
     def __init__(self, path: Path) -> None:
-        self._path, self.key, self._last_step = path, "", 0
-        self.review: Review | None = None
+        self._path = path
+
+    def titles(self) -> dict[str, str]:
+        """By key, the one that was used last first."""
+        if not self._path.exists():
+            return {}
+        with _database(self._path) as database:
+            return dict(database.execute("SELECT key, title FROM reviews ORDER BY opened DESC"))
 
     @contextmanager
-    def _database(self) -> Iterator[sqlite3.Connection]:
-        try:
-            self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self._path)) as database, database:
-                database.executescript(_TABLES)
-                yield database
-        except (sqlite3.Error, OSError) as error:
-            raise InputError(f"the review can't be read or saved on the server ({error})") from error
+    def open(self, key: str) -> Iterator[SavedReview]:
+        """Up to date, and held for the caller alone."""
+        if key not in self.titles():
+            raise InputError("there is no such review; align first, or open an export")
+        saved = _in_memory(self._path, key)
+        with saved.lock:
+            saved.refresh()
+            yield saved
+            saved.save_place()
 
-    def titles(self) -> list[tuple[str, str]]:
-        """Each review's title and key, the latest first."""
-        if not self._path.exists():
-            return []
-        with self._database() as database:
-            return database.execute("SELECT title, key FROM reviews ORDER BY opened DESC").fetchall()
+    def find(self, digest: str) -> str | None:
+        with _database(self._path) as database:
+            found = database.execute("SELECT key FROM reviews WHERE digest = ?", [digest]).fetchone()
+        return found[0] if found else None
 
-    def refresh(self) -> None:
-        """Read what is not in memory yet: all of it at first, and later what another server has added."""
-        if not (titles := self.titles()):
-            self.review = None
-            return
-        with self._database() as database:
-            if (is_new := self.review is None or self.key != titles[0][1]) or not self.review:
-                self.key, self._last_step = titles[0][1], 0
-                (stored,) = database.execute("SELECT beads FROM beads WHERE key = ?", [self.key]).fetchone()
-                self.review = Review(_beads(json.loads(stored)))
-            query = "SELECT rowid, step FROM steps WHERE rowid > ? AND key = ? ORDER BY rowid"
-            for number, step in database.execute(query, (self._last_step, self.key)):
-                _take(self.review, json.loads(step))
-                self._last_step = number
-            if is_new:
-                self.review.go_to(*database.execute("SELECT row FROM reviews WHERE key = ?", [self.key]).fetchone())
+    def add(self, digest: str, beads: Sequence[Bead]) -> str:
+        """`digest` is of what the beads came from. A key is never used twice, as a page may hold a deleted one."""
+        key, stored, taken = uuid.uuid4().hex, dump_beads(beads), self.titles().values()
+        words = " ".join("".join(bead.ancient for bead in beads[:5]).split())[:16]
+        titles = (f"{words} ({time.strftime('%F %R')}{f', {number}' if number > 1 else ''})" for number in count(1))
+        title = next(title for title in titles if title not in taken)
+        with _database(self._path) as database:
+            query = "INSERT INTO reviews (key, title, opened, row, digest) VALUES (?, ?, ?, 0, ?)"
+            database.execute(query, (key, title, time.time(), digest))
+            database.execute("INSERT INTO beads VALUES (?, ?)", (key, stored))
+        return key
 
-    def switch_to(self, key: str) -> bool:
-        with self._database() as database:
-            exists = database.execute("UPDATE reviews SET opened = ? WHERE key = ?", (time.time(), key)).rowcount
-        self.refresh()
-        return bool(exists)
-
-    def start(self, content: bytes, make_beads: Callable[[], Sequence[Bead]]) -> bool:
-        """The same `content` goes on with its review, and then this returns False. Only unedited ones are dropped."""
-        if self.switch_to(key := hashlib.sha256(content).hexdigest()):
-            return False
-        beads = make_beads()
-        title = f"{' '.join(''.join(bead.ancient for bead in beads[:5]).split())[:16]} ({time.strftime('%F %R')})"
-        with self._database() as database:
-            for table in ("reviews", "beads"):
-                database.execute(f"DELETE FROM {table} WHERE key NOT IN (SELECT key FROM steps)")
-            database.execute("INSERT INTO reviews VALUES (?, ?, ?, 0)", (key, title, time.time()))
-            database.execute("INSERT INTO beads VALUES (?, ?)", (key, json.dumps(_stored(beads), ensure_ascii=False)))
-        self.refresh()
-        return True
-
-    def take(self, step: Edit | str) -> None:
-        """An edit, "undo" or "redo". It shows only once it is on disk."""
-        stored = step if isinstance(step, str) else (step.start, step.stop, _stored(step.beads))
-        with self._database() as database:
-            database.execute("INSERT INTO steps VALUES (?, ?)", (self.key, json.dumps(stored, ensure_ascii=False)))
-        self.refresh()
-
-    def save_place(self, row: int) -> None:
-        with self._database() as database:
-            database.execute("UPDATE reviews SET row = ? WHERE key = ?", (row, self.key))
+    def delete(self, key: str) -> None:
+        with _database(self._path) as database:
+            for table in ("reviews", "beads", "steps"):
+                database.execute(f"DELETE FROM {table} WHERE key = ?", [key])
 
     def is_edited(self) -> bool:
-        with self._database() as database:
+        with _database(self._path) as database:
             return bool(database.execute("SELECT 1 FROM steps LIMIT 1").fetchone())
 
 
-@lru_cache(maxsize=32)
-def _opened(visitor: str) -> SavedReviews:
-    return SavedReviews(home("reviews") / f"{hashlib.sha256(visitor.encode()).hexdigest()[:32]}.sqlite")
-
-
 def reviews_of(visitor: str) -> SavedReviews:
-    (saved := _opened(visitor)).refresh()
-    return saved
+    return SavedReviews(home("reviews") / f"{hashlib.sha256(visitor.encode()).hexdigest()[:32]}.sqlite")
 
 
 def delete_unedited() -> None:

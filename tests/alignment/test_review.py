@@ -4,8 +4,7 @@ from hypothesis import strategies as st
 
 import hf_ancient
 from hf_ancient.alignment import editing
-from hf_ancient.alignment.review import Review, status
-from hf_ancient.demo.saved_reviews import SavedReviews
+from hf_ancient.alignment.review import Review, kinds, status
 from hf_ancient.reports.alignments import read_beads
 from hf_ancient.reports.exports import write_beads
 from tests.samples import ANCIENT, MODERN, PAIRS, paired
@@ -43,7 +42,7 @@ def test_no_edits_and_undos_lose_or_reorder_a_character(steps):
             numbers = [number for _, _, ids in cells for number in ids]
             assert numbers == sorted(numbers)
             assert set(numbers) == {number for bead in BEADS for number in getattr(bead, f"{side}_ids")}
-        assert sorted(review.counts.elements()) == sorted(map(status, review.beads))
+        assert sorted(review.counts.elements()) == sorted(kind for bead in review.beads for kind in kinds(bead))
     while review.undoable:
         review.undo()
     assert review.beads == BEADS
@@ -56,27 +55,33 @@ def test_splitting_and_moving():
     assert [bead.modern for bead in moved.beads] == [PAIRS[0][1] + "吴广是阳夏人，", "表字叫叔。"]
 
 
-@pytest.mark.parametrize(("worst_first", "rows"), [(False, [1, 3, 5, 1]), (True, [3, 5, 1, 3])])
-def test_every_doubt_is_reached_in_turn(worst_first, rows):
+@pytest.mark.parametrize(
+    ("worst_first", "confidences", "keys", "rows"),
+    [
+        (False, (1, 0.8, 1, 0.2, 1, 0.5, 1, 1), "nnnnpp", [1, 3, 5, None, 3, 1]),
+        (True, (1, 0.8, 1, 0.2, 1, 0.5, 1, 1), "nnnnpp", [3, 5, 1, None, 5, 3]),
+        # A skipped doubt stays skipped after an edit, a move or the last doubt, and can be gone back to.
+        (True, (1, 0.8, 1, 0.2, 1, 0.5, 1, 1), "nnananp", [3, 5, 1, None, 3]),
+        (True, (1, 0.8, 1, 0.2, 1, 0.5, 1, 1), "nnkkn", [3, 5, 1]),
+        (True, (1, 1, 1, 0.2, 1, 1, 1, 1), "nknp", [3, None, 3]),
+        (True, (1, 0.5, 1, 0.5, 0.5, 0.5, 1, 1), "nnkmnn", [1, 3, 3, 4]),
+        (True, (1, 0.5, 1, 0.5, 0.5, 0.5, 1, 1), "nnkxn", [1, 3, 5]),
+    ],
+)
+def test_every_doubt_is_reached_once(worst_first, confidences, keys, rows):
     beads = hf_ancient.align(ANCIENT, MODERN)
-    for bead, confidence in zip(beads, (1, 0.8, 1, 0.2, 1, 0.5, 1, 1), strict=True):
+    for bead, confidence in zip(beads, confidences, strict=True):
         bead.confidence = confidence
-    review = Review(beads)
-    assert [review.go_to_doubt(1, worst_first) and review.row for _ in rows] == rows
-
-
-def test_a_saved_review_keeps_its_edits_and_their_history(tmp_path):
-    saved = SavedReviews(tmp_path / "visitor.sqlite")
-    assert saved.start(b"book", lambda: BEADS)
-    for edit in (editing.merge_with_next, editing.unpair):
-        saved.take(edit(saved.review.beads, 1))
-    saved.take("undo")
-    beads = list(saved.review.beads)
-    saved.start(b"glanced at", lambda: BEADS[:1])
-    saved.start(b"another", lambda: BEADS[:2])
-    again = SavedReviews(tmp_path / "visitor.sqlite")
-    assert not again.start(b"book", list)
-    assert (again.review.beads, len(again.review.redoable), len(again.titles())) == (beads, 1, 2)
+    review, reached = Review(beads), []
+    for key in keys:
+        if key in "np":
+            reached.append(review.row if review.go_to_doubt(1 if key == "n" else -1, worst_first) else None)
+        elif key == "k":
+            review.go_to(review.row - 1)
+        else:
+            edit = {"a": editing.accept, "m": editing.merge_with_next, "x": editing.unpair}[key]
+            review.apply(edit(review.beads, review.row))
+    assert reached == rows
 
 
 @pytest.mark.filterwarnings("ignore:.*TMX holds only pairs")

@@ -1,4 +1,6 @@
+import json
 import os
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from hf_ancient.demo.limits import MAX_ALIGNED, MAX_TRANSLATED
 from hf_ancient.reports.exports import EXPORT_SUFFIXES
-from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, invented_passage, running, write_pairs
+from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, invented_passage, running, write_pairs, write_records
 
 HOSTILE = '<img src=x onerror="document.title=1">'
 expect.set_options(timeout=60_000)
@@ -30,12 +32,13 @@ def page(address, request):
         pytest.skip("chromium is not on the PATH")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 375, "height": 800}, **getattr(request, "param", {}))
-        page.route(lambda url: not url.startswith(address), lambda route: route.abort())
+        settings = {"viewport": {"width": 375, "height": 800}} | getattr(request, "param", {})
+        page = browser.new_context(**settings).new_page()
+        page.context.route(lambda url: not url.startswith(address), lambda route: route.abort())
         page.goto(address)
         yield page
         assert page.title() == "hf_ancient"
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        assert page.evaluate("document.documentElement.scrollWidth") <= settings["viewport"]["width"]
 
 
 def translate(page, text):
@@ -115,10 +118,9 @@ def press(page, key, place):
 
 def export(page, suffix):
     page.get_by_label(suffix).check()
-    page.click("#export")
-    expect(page.locator("#download a")).to_have_attribute("download", f"alignment{suffix}")
     with page.expect_download() as download:
-        page.locator("#download a").click()
+        page.click("#export")
+    assert download.value.suggested_filename.endswith(suffix)
     return download.value
 
 
@@ -132,7 +134,8 @@ def test_reviewing_from_the_keyboard(page, tmp_path):
     align(page, ANCIENT + HOSTILE + "鸡犬相闻，老死不相往来。", MODERN)
     current = page.locator("#alignment .current")
     expect(current).to_contain_text(HOSTILE)
-    press(page, "PageUp", "2 / 9")
+    press(page, "PageUp", "1 / 9")
+    press(page, "j", "2 / 9")
     press(page, "m", "2 / 8")
     expect(current).to_contain_text(PAIRS[1][1] + PAIRS[2][1])
     press(page, "s", "2 / 9")
@@ -140,16 +143,15 @@ def test_reviewing_from_the_keyboard(page, tmp_path):
     press(page, "u", "2 / 9")
     page.keyboard.press("4")
     expect(page.locator("#alignment tr.reviewed").last).to_contain_text(PAIRS[1][1] + PAIRS[2][1])
-    press(page, "n", "9 / 9")
+    press(page, "p", "9 / 9")
 
     export(page, ".tmx")
-    expect(page.locator("#download")).to_contain_text("2 unmatched rows")
+    expect(page.get_by_text("TMX leaves out 2 unmatched rows")).to_be_visible()
     export(page, ".xlsx").save_as(tmp_path / "review.xlsx")
     other = page.context.browser.new_page()
     other.goto(page.url)
     other.get_by_role("tab", name="Align").click()
-    other.fill("#row input", "1")
-    other.press("#row input", "Enter")
+    other.click("#export")
     expect(other.get_by_text("Align first")).to_be_visible()
     with other.expect_file_chooser() as chooser:
         other.click("#open")
@@ -170,12 +172,159 @@ def test_edits_outlive_a_reload_another_alignment_and_the_server(page):
     align(page, ancient, modern)
     expect(page.locator("#alignment .place")).to_have_text("399 / 399")
     with running("-m", "hf_ancient", "demo") as restarted:
-        page.unroute_all()
-        page.route(lambda url: not url.startswith(restarted), lambda route: route.abort())
+        page.context.unroute_all()
+        page.context.route(lambda url: not url.startswith(restarted), lambda route: route.abort())
         page.goto(restarted)
         page.get_by_role("tab", name="Align").click()
         expect(page.locator("#alignment .place")).to_have_text("399 / 399")
         press(page, "u", "399 / 400")
+
+
+at_both_widths = pytest.mark.parametrize(
+    "page", [{}, {"viewport": {"width": 1280, "height": 720}}], ids=["phone", "desktop"], indirect=True
+)
+
+
+def upload(page, button, path):
+    with page.expect_file_chooser() as chooser:
+        page.click(button)
+    chooser.value.set_files(path)
+
+
+def open_rows(page, tmp_path, confidences):
+    """Rows of very different heights, of which the first has the number 1."""
+    rows = (
+        {"ancient": f"王得{row}钱。", "modern": "大王得到钱，" * (1 + row % 4 * 9) + "。", "confidence": confidence}
+        | {"ancient_ids": [row], "modern_ids": [row]}
+        for row, confidence in enumerate(confidences, 1)
+    )
+    page.get_by_role("tab", name="Align").click()
+    upload(page, "#open", write_records(tmp_path / "rows.jsonl", rows))
+    expect(page.locator(".place")).to_contain_text(f"/ {len(confidences)}")
+
+
+def exported_rows(page):
+    return [json.loads(line) for line in export(page, ".jsonl").path().read_bytes().splitlines()]
+
+
+@at_both_widths
+def test_the_toolbar_stays_put_and_a_skipped_doubt_stays_skipped(page, tmp_path):
+    open_rows(page, tmp_path, [{7: 0.1, 30: 0.2, 15: 0.3, 2: 0.4}.get(row, 1) for row in range(1, 31)])
+    button, place = page.locator("[data-command=next]"), page.locator(".place")
+    expect(place).to_have_text("7 / 30")
+    button.hover()
+    box = button.bounding_box()
+    for row in (30, 15):
+        page.mouse.click(box["x"] + 5, box["y"] + 5)
+        expect(place).to_have_text(f"{row} / 30")
+        assert button.bounding_box() == box
+        expect(page.locator(".current")).to_be_in_viewport()
+    expect(page.locator(".legend .reviewed")).to_contain_text("0 ")
+    page.keyboard.press("a")
+    expect(page.locator(".legend .reviewed")).to_contain_text("1 ")
+    page.reload()
+    expect(place).to_be_visible()
+    press(page, "n", "2 / 30")
+    page.keyboard.press("n")
+    expect(page.locator(".review .message")).to_contain_text("last doubt")
+    expect(place).to_have_text("2 / 30")
+
+
+@at_both_widths
+def test_commands_change_the_outlined_row(page, tmp_path):
+    open_rows(page, tmp_path, [1] * 60)
+    page.keyboard.type("aj" * 25 + "x")
+    expect(page.locator(".place")).to_have_text("26 / 61")
+    expect(page.locator(".legend")).to_contain_text("2 unmatched · 27 reviewed", use_inner_text=True)
+    page.locator("#row input").press_sequentially("41")
+    page.click("[data-command=merge]")
+    expect(page.locator(".current")).to_contain_text("王得40钱。王得41钱。")
+    rows = exported_rows(page)
+    assert [number for number, row in enumerate(rows, 1) if row["reviewed"]] == [*range(1, 28), 41]
+    assert (rows[25]["ancient"], rows[25]["modern"]) == ("王得26钱。", "")
+
+
+def test_each_browser_tab_keeps_to_its_own_review(page):
+    align(page, ANCIENT, MODERN)
+    expect(page.locator(".place")).to_have_text("1 / 8")
+    second = page.context.new_page()
+    second.goto(page.url)
+    align(second, *invented_passage(20))
+    expect(second.locator(".place")).to_contain_text("/ 20")
+    page.reload()
+    expect(page.locator(".place")).to_be_visible()
+    press(page, "m", "1 / 7")
+    assert export(page, ".tsv").suggested_filename.startswith("陈胜者-阳城人也")
+    assert "".join(row["ancient"] for row in exported_rows(page)) == ANCIENT
+    assert len(exported_rows(second)) == 20
+
+    # Both on one review: the one that shows old rows changes nothing.
+    second.select_option("#reviews", index=1)
+    expect(second.locator(".place")).to_have_text("1 / 7")
+    press(page, "m", "1 / 6")
+    press(second, "x", "1 / 6")
+    expect(second.locator(".review .message")).to_contain_text("changed elsewhere")
+
+
+def test_reviews_are_listed_started_again_and_deleted(page):
+    sides = [[re.sub("[，。、]", "", pair[side]) for pair in PAIRS] for side in (0, 1)]
+    reviews, place = page.locator("#reviews option"), page.locator(".place")
+    align(page, *(" ".join(side) for side in sides))
+    expect(reviews).to_have_count(1)
+    align(page, *("\n".join(side) for side in sides))
+    expect(reviews).to_have_count(2)
+    align(page, MODERN, ANCIENT)
+    expect(page.locator(".fault")).to_contain_text("swapped")
+    page.reload()
+    expect(page.locator(".fault")).to_be_visible()
+    expect(reviews).to_have_count(3)
+
+    page.fill("#row input", "1")
+    page.click("[data-command=merge]")
+    expect(place).to_have_text("1 / 7")
+    page.click("[data-command=restart]")
+    expect(place).to_contain_text("/ 8")
+    page.keyboard.press("u")
+    expect(place).to_contain_text("/ 7")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.click("[data-command=delete]")
+    expect(reviews).to_have_count(2)
+    expect(page.locator(".fault")).to_have_count(0)
+
+
+def test_an_edit_waits_for_nobodys_alignment(page, address):
+    align(page, ANCIENT, MODERN)
+    expect(page.locator(".place")).to_have_text("1 / 8")
+    book = Client(address, verbose=False).submit(*invented_passage(40_000), True, api_name="/align")
+    while book.status().code.name != "PROCESSING":
+        page.wait_for_timeout(50)
+    press(page, "m", "1 / 7")
+    assert not book.done()
+    book.result()
+
+
+def test_a_press_repeated_for_want_of_an_answer_counts_once(page):
+    align(page, ANCIENT, MODERN)
+    expect(page.locator(".place")).to_have_text("1 / 8")
+    held = []
+    page.route("**/component_server/", lambda route: held.append(route), times=1)
+    page.keyboard.press("m")
+    page.wait_for_timeout(1500)
+    page.keyboard.press("m")
+    held[0].continue_()
+    expect(page.locator(".place")).to_have_text("1 / 7")
+    expect(page.locator(".review .message")).to_contain_text("was not made")
+    assert len(exported_rows(page)) == 7
+
+
+def test_a_failed_upload_leaves_the_text_in_reach(page, tmp_path):
+    page.get_by_role("tab", name="Align").click()
+    page.fill("#ancient textarea", ANCIENT)
+    (tmp_path / "broken.docx").write_bytes(b"PK")
+    upload(page, "#upload-ancient", tmp_path / "broken.docx")
+    expect(page.locator(".toast-body")).to_contain_text("broken.docx")
+    expect(page.locator("#ancient .error")).to_be_hidden(timeout=3000)
+    expect(page.locator("#ancient textarea")).to_have_value(ANCIENT)
 
 
 def test_punctuating_in_a_browser(page):
@@ -193,7 +342,7 @@ def test_every_format_downloads(address):
     assert client.config["analytics_enabled"] is False
     client.predict(ANCIENT, MODERN, True, api_name="/align")
     for suffix in EXPORT_SUFFIXES:
-        path = client.predict(suffix, api_name="/export")["value"]
+        path = client.predict(suffix, api_name="/export")
         assert path.endswith(suffix) and os.path.getsize(path) > 300
 
 
@@ -222,7 +371,7 @@ def test_twenty_clients_at_once_get_their_own_answers(address):
         client = Client(address, verbose=False)
         client.predict(f"王得{number}钱。", f"大王得到{number}个钱。", True, api_name="/align")
         translation = client.predict(f"王得{number}钱。", "zh", "", api_name="/translate")
-        with open(client.predict(".tsv", api_name="/export")["value"], encoding="utf-8") as export:
+        with open(client.predict(".tsv", api_name="/export"), encoding="utf-8") as export:
             return translation.count(str(number)), export.read().count(str(number))
 
     with ThreadPoolExecutor(20) as pool:
