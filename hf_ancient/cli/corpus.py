@@ -15,6 +15,10 @@ BUILD_OPTIONS = ("num_proc", "method", "min_confidence", "exclude", "mend", "ded
 _MOST_FILES, _MOST_DOCUMENTS = 50, 5
 
 
+def shares(text: str) -> list[float]:
+    return [float(share) for share in re.split("[,，]", text)]
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "inputs",
@@ -38,6 +42,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="A,B",
         help="other fields of the records to keep, such as author,notes",
+    )
+    parser.add_argument(
+        "--splits",
+        type=shares,
+        default=(0.98, 0.01, 0.01),
+        metavar="A,B,C",
+        help="the shares of train, validation and test (default: 0.98,0.01,0.01)",
     )
     parser.add_argument("--terms", metavar="TEXT", help="the sources' licence and credit, for the dataset card")
 
@@ -73,7 +84,7 @@ def add_build_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from ..corpus.export import write_corpus
 
-    names = (*BUILD_OPTIONS, "terms", "source", "target", "encoding", "columns", "interleaved", "leave_out")
+    names = (*BUILD_OPTIONS, "terms", "splits", "source", "target", "encoding", "columns", "interleaved", "leave_out")
     settings = {name: getattr(arguments, name) for name in names}
     settings |= {"_use_model": not arguments.no_model, "mend": bool(arguments.mend)}
     report(write_corpus(arguments.inputs, arguments.output, **settings), arguments.output)

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import shutil
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future
@@ -21,7 +22,7 @@ from ..pairs.passages import Passage, PassageReader
 from ..pairs.records import field_choices
 from ..pairs.tables import field_key
 from ..storage.files import two_encodings
-from .filters import Exclusions
+from .filters import SHARES, SPLITS, Exclusions, check_shares
 from .repeats import Repeats
 from .shards import DocumentYield, Settings, Tally, align_shard, read_aligned, write_shards
 
@@ -55,6 +56,7 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         interleaved: In each document, every paragraph is followed by its translation.
         leave_out: "marks", "brackets", pairs of brackets, or CSS selectors.
         dedupe: Keep only the first of the pairs that have the same wording.
+        splits: The shares of the documents that go to train, validation and test.
     """
 
     def __init__(
@@ -73,9 +75,12 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         interleaved: bool = False,
         leave_out: str | Sequence[str] = (),
         dedupe: bool = False,
+        splits: Sequence[float] = SHARES,
         _use_model: bool = True,
     ) -> None:
         check_method(method)
+        check_shares(splits)
+        self._shares = list(splits)
         self._sources, self._skipped = find_sources(_paths(data_files), interleaved)
         fields = field_choices(source, target)
         exclusions = Exclusions(_paths(exclude), fields, two_encodings(encoding)[0])
@@ -93,7 +98,7 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
     def _fingerprint(self) -> str:
         """`datasets` would notice neither a changed aligner nor, given plain paths, changed files."""
         chosen = vars(self._settings) | {"exclusions": sorted(self._settings.exclusions.wordings)}
-        settings = [chosen, repr(self._reader), self._dedupe]
+        settings = [chosen, repr(self._reader), self._dedupe, self._shares]
         digest = hashlib.sha256(json.dumps([settings, [source[1:] for source in self._sources]]).encode())
         package = Path(__file__).parents[1]
         # All of the code, so that no list of folders can go out of date.
@@ -116,7 +121,7 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         self._shard_folder.mkdir(parents=True, exist_ok=True)
         self._tally = tally = Tally(skipped=dict(self._skipped))
         passages = (passage for source in self._sources for passage in self._read(source))
-        self._shards = write_shards(passages, self._shard_folder, tally)
+        self._shards = write_shards(passages, self._shard_folder, tally, self._shares)
         if not self._shards:
             causes = (f"{path}: {cause}" for path, cause in tally.skipped.items() if path not in self._skipped)
             raise InputError(next(causes, f"{self._sources[0].files[0]}: no passage has both its sides; check it"))
@@ -184,6 +189,11 @@ class AlignedCorpus(datasets.GeneratorBasedBuilder):
         # `datasets` can't open a split without rows.
         for name in [name for name, split in splits.items() if not split.num_examples]:
             del splits[name]
+        if self._shares != list(SHARES):
+            for name in (
+                name for name, share in zip(SPLITS, self._shares, strict=True) if share and name not in splits
+            ):
+                warnings.warn(f"no document fell to {name}; give it a larger share, or more documents", stacklevel=2)
         if not splits:
             raise InputError(
                 f"{', '.join(self._tally.documents)}: no pair is left (dropped: {dict(self._tally.dropped)}); "

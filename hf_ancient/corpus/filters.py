@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
+from ..errors import InputError
 from ..pairs.parallel import read_segments
 from ..pairs.records import RECORD_SUFFIXES, FieldChoices, field_choices, read_records
 from ..storage.files import format_suffix
@@ -13,6 +14,7 @@ from ..text.script import fold
 from ..text.sentences import split_sentences
 
 SPLITS = ("train", "validation", "test")
+SHARES = (0.98, 0.01, 0.01)
 _NOT_WORDS = re.compile(r"[\W_]+")
 # Shorter sentences (从之。) are stock phrases, which say nothing about where a pair came from.
 _DISTINCTIVE_LENGTH = 5
@@ -27,9 +29,19 @@ def fingerprint(ancient: str) -> str:
     return hashlib.sha256(wording(ancient).encode()).hexdigest()
 
 
-def choose_split(document_fingerprint: str) -> str:
-    """One document in a hundred goes to each held-out split, by its own text and nothing else."""
-    return {0: "validation", 1: "test"}.get(int(document_fingerprint, 16) % 100, "train")
+def check_shares(shares: Sequence[float]) -> None:
+    if len(shares) != len(SPLITS) or not all(0 <= share <= 1 for share in shares) or abs(sum(shares) - 1) > 1e-6:
+        raise InputError(
+            f"the splits can't be {','.join(map(str, shares))}; give the shares of train, validation and test, "
+            "which add up to 1, as in 0.8,0.1,0.1"
+        )
+
+
+def choose_split(document_fingerprint: str, shares: Sequence[float] = SHARES) -> str:
+    """By the document's own text and nothing else. `shares` are those of `SPLITS`."""
+    fraction, percent = divmod(int(document_fingerprint, 16), 100)
+    place = (percent + (fraction % 1000 + 0.5) / 1000) / 100
+    return "validation" if place < shares[1] else "test" if place < shares[1] + shares[2] else "train"
 
 
 def _wordings(text: str) -> Iterator[str]:

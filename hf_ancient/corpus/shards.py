@@ -49,7 +49,9 @@ class Tally:
     yields: list[DocumentYield] = field(default_factory=list)
 
 
-def write_shards(passages: Iterable[Passage], folder: Path, tally: Tally) -> dict[str, list[str]]:
+def write_shards(
+    passages: Iterable[Passage], folder: Path, tally: Tally, shares: Sequence[float]
+) -> dict[str, list[str]]:
     """Name each document, choose its split, and return each split's shards."""
     shards: dict[str, list[str]] = {split: [] for split in SPLITS}
     room = dict.fromkeys(SPLITS, 0)
@@ -70,7 +72,7 @@ def write_shards(passages: Iterable[Passage], folder: Path, tally: Tally) -> dic
             check_size("modern", passage.target)
         except InputError as error:
             raise InputError(f"{passage.origin}, {name}: {error}") from error
-        split = choose_split(digest)
+        split = choose_split(digest, shares)
         if starts_shard := room[split] <= 0:
             shards[split].append(str(folder / f"{split}-{len(shards[split])}.passages"))
             room[split] = _SHARD_CHARACTERS

@@ -8,6 +8,7 @@ from .configuration_copy_transformer import CopyTransformerConfig
 from .modeling_char_lstm import CharLstmForConditionalGeneration
 from .modeling_copy_lstm import CopyLstmForConditionalGeneration
 from .modeling_copy_transformer import CopyTransformerForConditionalGeneration
+from .tokenization import build_tokenizer
 
 __all__ = [
     "CharLstmConfig",
@@ -16,6 +17,7 @@ __all__ = [
     "CopyLstmForConditionalGeneration",
     "CopyTransformerConfig",
     "CopyTransformerForConditionalGeneration",
+    "build_tokenizer",
 ]
 
 for _config, _model in (

@@ -14,6 +14,7 @@ class CopyLstmConfig(TranslatorConfig):
         window: How far local attention reaches on either side. The paper gives no figure.
         absolute_pivot: Predict the pivot as a place in the source, as Luong does, not as a step on from the last.
         tied_output: Score the output with the embeddings, which helps a model without a pointer to copy.
+        scaled_embeddings: Multiply them by the root of their size, which speeds up learning. The paper doesn't.
     """
 
     model_type = "copy-lstm"
@@ -25,6 +26,7 @@ class CopyLstmConfig(TranslatorConfig):
     window: int = 10
     absolute_pivot: bool = False
     tied_output: bool = True
+    scaled_embeddings: bool = True
     dropout: float | int = 0.0
 
     def validate_window(self) -> None:

@@ -11,7 +11,7 @@ from transformers import initialization as init
 from transformers.modeling_layers import GradientCheckpointingLayer
 
 from .configuration_char_lstm import CharLstmConfig
-from .modeling_translator import DecoderCache, SourceEncoder, TranslatorModel
+from .modeling_translator import DecoderCache, SourceEncoder, TranslatorModel, reordered
 from .pointer import FLOOR, Prediction
 
 IMPOSSIBLE = math.log(FLOOR)
@@ -41,7 +41,11 @@ class Alphabet(nn.Module):
         self.slots = F.pad(self.slots, (0, vocab_size - len(self.slots)), value=self.size - 1)
         return self.token_ids
 
-    def forward(self, ids: Tensor, dtype: torch.dtype) -> Tensor:
+    @property
+    def num_embeddings(self) -> int:
+        return len(self.slots)
+
+    def forward(self, ids: Tensor, dtype: torch.dtype = torch.float32) -> Tensor:
         slots = self.slots[ids]
         return F.one_hot(slots, self.size).to(dtype) if self.learnt is None else self.learnt(slots)
 
@@ -70,23 +74,26 @@ def _read_padded(lstm: Lstm, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, T
 def _reverse_rows(vectors: Tensor, lengths: Tensor) -> Tensor:
     """Padding stays at the end."""
     order = (lengths[:, None] - 1 - torch.arange(vectors.shape[1], device=vectors.device)) % vectors.shape[1]
-    return vectors.gather(1, order[..., None].expand_as(vectors))
+    return reordered(vectors, order)
 
 
 class CharLstmEncoder(SourceEncoder):
+    is_recurrent = True
+    embedding: Alphabet
+
     def __init__(self, config: CharLstmConfig) -> None:
         super().__init__()
         self.embedding = Alphabet(config, config.source_alphabet)
         self.lstm = Lstm(self.embedding.width, config)
         self.backward_lstm = Lstm(self.embedding.width, config) if config.bidirectional else None
 
-    def encode(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        inputs, lengths = self.embedding(ids, next(self.parameters()).dtype), mask.sum(1)
+    def encode(self, embedded: Tensor, mask: Tensor) -> tuple[list[Tensor], Tensor]:
+        inputs, lengths = embedded.to(next(self.parameters()).dtype), mask.sum(1)
         outputs, state = _read_padded(self.lstm, inputs, lengths)
         if self.backward_lstm is not None:
             backwards, first_state = _read_padded(self.backward_lstm, _reverse_rows(inputs, lengths), lengths)
             outputs, state = torch.cat([outputs, _reverse_rows(backwards, lengths)], -1), (state + first_state) / 2
-        return outputs * mask[..., None], state.permute(2, 0, 1, 3)
+        return [inputs, outputs * mask[..., None]], state.permute(2, 0, 1, 3)
 
 
 class GlobalAttention(nn.Module):
@@ -140,10 +147,11 @@ class CharLstmForConditionalGeneration(TranslatorModel):
     def decode(self, ids: Tensor, source: Any, cache: DecoderCache) -> Prediction:
         state = cache.per_beam.get("state", source.final_state)  # (batch, 2, layers, hidden)
         start = tuple(state.permute(1, 2, 0, 3).contiguous())
-        outputs, end = self.lstm(self.alphabet(ids, self.dense.weight.dtype), start)
+        inputs = self.alphabet(ids, self.dense.weight.dtype)
+        outputs, end = self.lstm(inputs, start)
         cache.per_beam["state"] = torch.stack(end).permute(2, 0, 1, 3)
         weights = None
         if self.attention is not None:
             outputs, weights = self.attention(outputs, source.last_hidden_state, source.source_mask)
         scores = F.pad(self.dense(outputs).log_softmax(-1), (0, 1), value=IMPOSSIBLE)
-        return Prediction(scores[..., self.alphabet.slots], weights)
+        return Prediction(scores[..., self.alphabet.slots], weights, states=(inputs, outputs))

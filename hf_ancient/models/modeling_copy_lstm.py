@@ -15,20 +15,23 @@ from .pointer import FLOOR, PointerHead, Prediction
 class CopyLstmEncoder(SourceEncoder):
     """Equation 4."""
 
+    is_recurrent = True
+
     def __init__(self, config: CopyLstmConfig) -> None:
         super().__init__()
         self.embedding = nn.Embedding(config.vocab_size, config.embedding_size)
+        self.scale = config.embedding_size**0.5 if config.scaled_embeddings else 1.0
         self.dropout = nn.Dropout(config.dropout)
         self.lstm = nn.LSTM(config.embedding_size, config.hidden_size, batch_first=True, bidirectional=True)
 
     def embed(self, ids: Tensor) -> Tensor:
-        return self.dropout(self.embedding(ids) * self.embedding.embedding_dim**0.5)
+        return self.dropout(self.embedding(ids) * self.scale)
 
-    def encode(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        packed = pack_padded_sequence(self.embed(ids), mask.sum(1).cpu(), batch_first=True, enforce_sorted=False)
-        outputs, (hidden, _) = self.lstm(packed)
-        states, _ = pad_packed_sequence(outputs, batch_first=True, total_length=ids.shape[1])
-        return states, hidden.transpose(0, 1).flatten(1)
+    def encode(self, embedded: Tensor, mask: Tensor) -> tuple[list[Tensor], Tensor]:
+        inputs = self.dropout(embedded * self.scale)
+        outputs, (hidden, _) = self.lstm(pack_padded_sequence(inputs, mask.sum(1).cpu(), True, enforce_sorted=False))
+        states, _ = pad_packed_sequence(outputs, batch_first=True, total_length=mask.shape[1])
+        return [inputs, states], hidden.transpose(0, 1).flatten(1)
 
 
 class AdditiveAttention(GradientCheckpointingLayer):
@@ -51,7 +54,7 @@ class AdditiveAttention(GradientCheckpointingLayer):
         if self.pivot is None:
             return scores.masked_fill(~mask, -torch.inf).softmax(-1)
         # The paper leaves the pivot and the mask open. The mask is Luong's, a Gaussian inside a window.
-        positions = torch.arange(mask.shape[1], device=mask.device)
+        positions = mask.cumsum(1) - 1
         share, last = self.pivot(state).float().sigmoid(), mask.sum(1, keepdim=True) - 1
         if self.absolute_pivot:
             pivot = share * last
@@ -106,8 +109,8 @@ class CopyLstmForConditionalGeneration(TranslatorModel):
             hidden = torch.tanh(self.bridge(source.final_state))
             cell = torch.zeros_like(hidden)
             weights, context = look(hidden, torch.zeros_like(source.source_mask).float())
-        steps = []
-        for embedded in self.encoder.embed(ids).unbind(1):
+        steps, inputs = [], self.encoder.embed(ids)
+        for embedded in inputs.unbind(1):
             # A state is fed the context of the one before (equation 5), and predicts from its own (6 and 9).
             hidden, cell = self.cell(torch.cat([embedded, context], -1), (hidden, cell))
             weights, context = look(hidden, weights)
@@ -121,5 +124,5 @@ class CopyLstmForConditionalGeneration(TranslatorModel):
         table = self.encoder.embedding if self.output_table is None else self.output_table
         scores = nn.functional.linear(readout, table.weight, self.generator_bias)
         if self.pointer is None:
-            return Prediction(scores, attention)
-        return self.pointer(scores, attention, states, contexts)
+            return Prediction(scores, attention, states=(inputs, states))
+        return self.pointer(scores, attention, (inputs, states), contexts)

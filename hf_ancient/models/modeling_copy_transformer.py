@@ -25,6 +25,8 @@ from .transformer_layers import (
 
 
 class CopyTransformerEncoder(SourceEncoder):
+    embedding: nn.Embedding
+
     def __init__(self, config: CopyTransformerConfig) -> None:
         super().__init__()
         self.head_size = config.hidden_size // config.num_attention_heads
@@ -35,12 +37,12 @@ class CopyTransformerEncoder(SourceEncoder):
     def embed(self, ids: Tensor) -> Tensor:
         return self.embedding(ids) * self.embedding.embedding_dim**0.5
 
-    def encode(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, None]:
-        states = self.embed(ids)
-        angles = rotary_angles(0, ids.shape[1], self.head_size, ids.device)
+    def encode(self, embedded: Tensor, mask: Tensor) -> tuple[list[Tensor], None]:
+        states = [embedded * self.embedding.embedding_dim**0.5]
+        angles = rotary_angles(0, embedded.shape[1], self.head_size, embedded.device)
         for layer in self.layers:
-            states = layer(states, mask, angles)
-        return self.norm(states), None
+            states.append(layer(states[-1], mask, angles))
+        return [*states[:-1], self.norm(states[-1])], None
 
 
 class CopyTransformerForConditionalGeneration(TranslatorModel):
@@ -116,11 +118,13 @@ class CopyTransformerForConditionalGeneration(TranslatorModel):
             states = states + origin.to(states.dtype) @ shared["feedback"]
 
         angles, known = rotary_angles(cache.length, ids.shape[1], self.encoder.head_size, ids.device), []
+        inputs = []
         for index, layer in enumerate(self.layers):
+            inputs.append(states)
             memory = shared[f"keys{index}"], shared[f"values{index}"]
             states, own = layer(states, partial(recall, index), memory, source.source_mask, features, angles)
             known.append(own)
-        return self._predict(self.norm(states), source, shared["pointer"], features), known
+        return self._predict((*inputs, self.norm(states)), source, shared["pointer"], features), known
 
     def start_decoding(self, source: Any, cache: DecoderCache) -> None:
         encoded, layers, shared = source.last_hidden_state, cast(Any, self.layers), cache.per_source
@@ -134,11 +138,12 @@ class CopyTransformerForConditionalGeneration(TranslatorModel):
                 traced = hide_terms(traced, signs[0], signs[1], self.config.pad_token_id)
             cache.per_beam.update(start_tracing(traced, source.source_mask))
 
-    def _predict(self, states: Tensor, source: Any, keys: Tensor, features: Tensor | None) -> Prediction:
+    def _predict(self, layers: tuple[Tensor, ...], source: Any, keys: Tensor, features: Tensor | None) -> Prediction:
+        states = layers[-1]
         pointing = (self.pointer_query(states) @ keys.transpose(1, 2)).float() * self.POINTER_SIZE**-0.5
         if features is not None:
             pointing = pointing + self.pointer_bias(features)[:, 0]
         attention = (pointing + MASKED * ~source.source_mask[:, None]).softmax(-1)
         context = attention.to(states.dtype) @ source.last_hidden_state
         scores = F.linear(states, self.encoder.embedding.weight[: len(self.generator_bias)], self.generator_bias)
-        return self.pointer(scores, attention, states, context)
+        return self.pointer(scores, attention, layers, context)

@@ -1,6 +1,7 @@
 """The part of a sequence-to-sequence model that `Trainer` and `generate()` see."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import torch
@@ -29,13 +30,14 @@ class EncodedSource(ModelOutput):
         source_ids: (batch, source_len). `generate()` gives the decoder no `input_ids`, so they travel here.
         source_mask: (batch, source_len), true at real tokens.
         final_state: (batch, ...), a recurrent encoder's summary.
+        hidden_states: The embeddings and each layer's output, if they were asked for.
     """
 
     last_hidden_state: Tensor | None = None
     source_ids: Tensor | None = None
     source_mask: Tensor | None = None
     final_state: Tensor | None = None
-    hidden_states: None = None
+    hidden_states: tuple[Tensor, ...] | None = None
     attentions: None = None
 
 
@@ -65,19 +67,58 @@ class TranslatorOutput(ModelOutput):
     cache: DecoderCache | None = None
     cross_attentions: tuple[Tensor, ...] | None = None
     decoder_attentions: None = None
-    decoder_hidden_states: None = None
+    decoder_hidden_states: tuple[Tensor, ...] | None = None
+    encoder_last_hidden_state: Tensor | None = None
+    encoder_hidden_states: tuple[Tensor, ...] | None = None
+
+
+def padding_last(is_real: Tensor) -> Tensor:
+    """For each row, the order that moves its padding to the end."""
+    return (~is_real).to(torch.uint8).argsort(dim=1, stable=True)
+
+
+def reordered(rows: Tensor, order: Tensor) -> Tensor:
+    """`rows` is (batch, length, size), and `order` is (batch, length)."""
+    return rows.gather(1, order[..., None].expand_as(rows))
 
 
 class SourceEncoder(nn.Module):
+    """An architecture supplies `self.embedding` and `encode`."""
+
     main_input_name = "input_ids"
+    is_recurrent = False
+    embedding: Any
 
-    def forward(self, input_ids: Tensor, attention_mask: Tensor | None = None, **kwargs: Any) -> EncodedSource:
+    def forward(
+        self,
+        input_ids: Tensor | None = None,
+        attention_mask: Tensor | None = None,
+        inputs_embeds: Tensor | None = None,
+        output_hidden_states: bool | None = None,
+        **kwargs: Any,
+    ) -> EncodedSource:
+        if input_ids is None:
+            if inputs_embeds is None:
+                raise ValueError("give input_ids or inputs_embeds")
+            input_ids = self._nearest_tokens(inputs_embeds)
+        embedded = self.embedding(input_ids) if inputs_embeds is None else inputs_embeds
         mask = input_ids != TranslatorConfig.pad_token_id if attention_mask is None else attention_mask.bool()
-        states, final_state = self.encode(input_ids, mask)
-        return EncodedSource(states, input_ids, mask, final_state)
+        if self.is_recurrent and not mask[:, 0].all():
+            order = padding_last(mask)
+            layers, final_state = self.encode(reordered(embedded, order), mask.gather(1, order))
+            layers = [reordered(states, order.argsort(1)) for states in layers]
+        else:
+            layers, final_state = self.encode(embedded, mask)
+        return EncodedSource(layers[-1], input_ids, mask, final_state, tuple(layers) if output_hidden_states else None)
 
-    def encode(self, ids: Tensor, mask: Tensor) -> tuple[Tensor, Tensor | None]:
-        """Return the state at each position and, from a recurrent encoder, the final state."""
+    @torch.no_grad()
+    def _nearest_tokens(self, embedded: Tensor) -> Tensor:
+        """A pointer copies tokens, so it must know which ones the vectors stand for."""
+        table = self.embedding(torch.arange(self.embedding.num_embeddings, device=embedded.device))
+        return torch.cdist(embedded.float(), table.float()[None]).argmin(-1)
+
+    def encode(self, embedded: Tensor, mask: Tensor) -> tuple[list[Tensor], Tensor | None]:
+        """Return the states before and after each layer and, from a recurrent encoder, the final state."""
         raise NotImplementedError
 
 
@@ -92,7 +133,7 @@ class TranslatorModel(PreTrainedModel, GenerationMixin):
         super().__init__(config)
         # The stock default of 20 tokens would cut most sentences short.
         self.generation_config.max_length = DEFAULT_MAX_LENGTH
-        self.config.keys_to_ignore_at_inference = ["cache", "cross_attentions"]
+        self.config.keys_to_ignore_at_inference = ["cache", "cross_attentions", "encoder_last_hidden_state"]
 
     @classmethod
     def _supports_default_dynamic_cache(cls) -> bool:
@@ -122,7 +163,10 @@ class TranslatorModel(PreTrainedModel, GenerationMixin):
         self.config.directions = list(dict.fromkeys([language, *(self.config.directions or [])]))
 
     def prepare_decoder_input_ids_from_labels(self, labels: Tensor) -> Tensor:
-        shifted = F.pad(labels[:, :-1], (1, 0), value=self.generation_config.decoder_start_token_id)
+        """The start token stands at the first label, after any padding on the left."""
+        is_first = (labels != IGNORED).cumsum(1) * (labels != IGNORED) == 1
+        start = self.generation_config.decoder_start_token_id
+        shifted = F.pad(labels[:, :-1], (1, 0), value=IGNORED).masked_fill(is_first, start)
         return shifted.masked_fill(shifted == IGNORED, self.config.pad_token_id)
 
     def forward(
@@ -135,6 +179,8 @@ class TranslatorModel(PreTrainedModel, GenerationMixin):
         cache: DecoderCache | None = None,
         use_cache: bool | None = None,
         output_attentions: bool | None = None,
+        inputs_embeds: Tensor | None = None,
+        output_hidden_states: bool | None = None,
         num_items_in_batch: Tensor | int | None = None,
         loss_only: bool = False,
         punctuation_targets: Tensor | None = None,
@@ -146,7 +192,9 @@ class TranslatorModel(PreTrainedModel, GenerationMixin):
             punctuation_targets: (batch, source_len), 0 or 1 + the index of the mark that follows.
                 Given these, the loss is the punctuation head's and the decoder doesn't run.
         """
-        source: Any = self.encoder(input_ids, attention_mask) if encoder_outputs is None else encoder_outputs
+        source: Any = encoder_outputs
+        if source is None:
+            source = self.encoder(input_ids, attention_mask, inputs_embeds, output_hidden_states)
         if punctuation_targets is not None:
             scores = self.punctuation(source.last_hidden_state).float()
             return TranslatorOutput(loss=F.cross_entropy(scores.flatten(0, 1), punctuation_targets.flatten()))
@@ -156,7 +204,7 @@ class TranslatorModel(PreTrainedModel, GenerationMixin):
             decoder_input_ids = self.prepare_decoder_input_ids_from_labels(labels)
 
         cache = cache or DecoderCache()
-        prediction = self.decode(decoder_input_ids, source, cache)
+        prediction = self._decode_padded(decoder_input_ids, source, cache)
         cache.length += decoder_input_ids.shape[1]
 
         loss = None
@@ -170,7 +218,20 @@ class TranslatorModel(PreTrainedModel, GenerationMixin):
             logits=None if loss_only else prediction.log_probs(source.source_ids, self.config.vocab_size),
             cache=cache if use_cache else None,
             cross_attentions=None if attention is None else (attention[:, None],),
+            decoder_hidden_states=prediction.states if output_hidden_states else None,
+            encoder_last_hidden_state=source.last_hidden_state,
+            encoder_hidden_states=source.hidden_states,
         )
+
+    def _decode_padded(self, ids: Tensor, source: Any, cache: DecoderCache) -> Prediction:
+        """The decoders start at position 0, so padding on the left goes to the end and comes back."""
+        has_started = (ids != self.config.pad_token_id).cumsum(1) > 0
+        if cache.length or has_started.all():
+            return self.decode(ids, source, cache)
+        order = padding_last(has_started)
+        found, back = self.decode(ids.gather(1, order), source, cache), partial(reordered, order=order.argsort(1))
+        attention, gate = (None if each is None else back(each) for each in (found.attention, found.gate))
+        return Prediction(back(found.scores), attention, gate, tuple(map(back, found.states)))
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:

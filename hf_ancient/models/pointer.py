@@ -19,11 +19,13 @@ class Prediction:
         scores: (batch, target_len, generator_size), the generator's logits for the lowest ids.
         attention: (batch, target_len, source_len), where the decoder looks. Rows sum to one.
         gate: (batch, target_len, 1), the chance of generating. None for a model that can't copy.
+        states: The decoder's, before and after each layer.
     """
 
     scores: Tensor
     attention: Tensor | None = None
     gate: Tensor | None = None
+    states: tuple[Tensor, ...] = ()
 
     def log_probs(self, source_ids: Tensor, vocab_size: int) -> Tensor:
         """Equation 9 for the whole vocabulary: (batch, target_len, vocab_size)."""
@@ -56,6 +58,6 @@ class PointerHead(nn.Module):
         super().__init__()
         self.gate = nn.Linear(state_size + context_size, 1)
 
-    def forward(self, scores: Tensor, attention: Tensor, state: Tensor, context: Tensor) -> Prediction:
-        gate = self.gate(torch.cat([state, context], -1)).float().sigmoid()
-        return Prediction(scores, attention.float(), gate)
+    def forward(self, scores: Tensor, attention: Tensor, states: tuple[Tensor, ...], context: Tensor) -> Prediction:
+        gate = self.gate(torch.cat([states[-1], context], -1)).float().sigmoid()
+        return Prediction(scores, attention.float(), gate, states)

@@ -41,6 +41,7 @@ def training_arguments(
     arguments = OneDeviceArguments(
         output_dir=str(output),
         max_steps=steps,
+        max_grad_norm=recipe.max_grad_norm,
         per_device_train_batch_size=1,
         train_sampling_strategy="sequential",
         use_cpu=device.type == "cpu",

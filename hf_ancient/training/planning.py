@@ -85,6 +85,8 @@ def _plan_and_train(
             "correct --to, or name the sides with --source and --target"
         )
     both_ways = is_classical_pair(languages) and architecture in ("copy-transformer", "copy-lstm")
+    if preset == "paper":  # Each of the paper's models has one direction. A run that has begun keeps its own.
+        both_ways = both_ways and len((started_with or {}).get("directions", ())) == 2
     directions = [to] if to else config.directions if config else languages[::-1] if both_ways else languages[1:]
 
     pairs: Iterable[Pair] = data.read(split, languages)
@@ -110,6 +112,7 @@ def _plan_and_train(
         languages=languages,
         directions=directions,
         start_from=base,
+        base_name=start_from,
         data_name=str(data),
         config_changes=changes,
         fit_batch=preset == "gpu" and "batch_tokens" not in overrides,

@@ -25,6 +25,7 @@ class Recipe:
         batch_tokens: Source and target tokens in one batch, unless `batch_pairs` is set.
         batches_per_step: Batches summed into one update, over all processes together.
         warmup_steps: The learning rate climbs for so many steps and then stays constant.
+        max_grad_norm: A longer gradient is cut down to this length. 0 is off.
         cooldown: The closing share of the budget, over which the learning rate falls to zero.
         epochs: The budget when none is given.
         short_first: So many batches at the start take only the shorter half of the pairs, in two passes at most.
@@ -53,6 +54,7 @@ class Recipe:
     batch_pairs: int = 0
     batches_per_step: int = 8
     warmup_steps: int = 40
+    max_grad_norm: float = 1.0
     cooldown: float = 0.2
     epochs: float = 3.0
     short_first: int = 0
@@ -76,6 +78,7 @@ class Recipe:
 
 _MAY_BE_ZERO = {
     "weight_decay",
+    "max_grad_norm",
     "batch_pairs",
     "warmup_steps",
     "short_first",
@@ -89,7 +92,8 @@ _PLAIN: dict[str, Any] = {
     "warmup_steps": 0,
     "cooldown": 0.0,
     "noise": False,
-    "vocabulary": 20_000,
+    "max_grad_norm": 0.0,
+    "vocabulary": 100_000,
 }
 # For the `gpu` preset: weights, gradients, optimiser state and CUDA itself; and what the backward pass keeps.
 _GPU_FIXED_BYTES, _GPU_TOKEN_BYTES = 2 * 2**30, 500_000
@@ -130,7 +134,15 @@ PRESETS = {
         "default": Recipe(learning_rate=3e-3, batch_tokens=3000, batches_per_step=2),
         # With minutes on a CPU, the number of updates counts for more than their quality.
         "short": Recipe(optimizer="adam", learning_rate=1e-3, batch_tokens=1000, batches_per_step=1, cooldown=0.4),
-        "paper": Recipe(optimizer="adam", learning_rate=1e-4, batch_pairs=64, epochs=30.0, **_PLAIN),
+        "paper": Recipe(
+            optimizer="adam",
+            learning_rate=1e-4,
+            batch_pairs=64,
+            epochs=30.0,
+            clean=False,
+            model={"tied_output": False, "absolute_pivot": True, "scaled_embeddings": False},
+            **_PLAIN,
+        ),
     },
     "char-lstm": {
         "default": Recipe(

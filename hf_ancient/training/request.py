@@ -46,3 +46,4 @@ class Run:
     lora: bool = False
     preset: str = "default"
     fitted: Sequence[str] = ()
+    base_name: str | None = None
