@@ -16,7 +16,7 @@ from .beads import Bead
 from .layout import PLACEHOLDER, Layout, ends_line_at, lay_out_text
 from .side import BREAK, comparison_codes
 
-_LINE_WITH_ITS_END = re.compile(r"[^\r\n]*\S[^\S\r\n]*(?:[\r\n]\s*|\Z)")
+_LINE_WITH_ITS_END = re.compile(r"[^\r\n]+\s*")
 _OPENING = 300
 # In nats. Two paragraphs in a row in one language are the exception.
 _SAME_AGAIN = -3.0

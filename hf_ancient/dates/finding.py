@@ -9,11 +9,10 @@ from ..text.line_breaks import guess_pauses
 from ..text.reading import read_plain
 from ..text.script import fold
 from .sexagenary import BRANCHES, STEMS
-from .tracking import Date, DateTracker
+from .tracking import MOST_AT_ONCE, Date, DateTracker
 from .years import YEAR_NUMBER, eras_by_name
 
-# So much is dated at once, up to a sentence's end. It bounds the memory, and no day needs more context.
-_PART = re.compile(r"(?s).{1,500000}[^。\n]{0,5000}.?")
+_PART = re.compile(f"(?s).{{1,{MOST_AT_ONCE}}}[^。\n]{{0,5000}}.?")
 _YEAR_FOLLOWS = re.compile(f".{{0,3}}?(?:{YEAR_NUMBER})[年载]")
 _INSIDE_A_DATE = re.compile(
     f"[{STEMS}]\n[{BRANCHES}]|[元正闰一二三四五六七八九十]\n[年载月日]|月\n[{STEMS}][{BRANCHES}]|[闰初]\n[一二三四五六七八九十]"

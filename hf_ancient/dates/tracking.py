@@ -16,6 +16,8 @@ from .western import historical_year, western_date
 from .years import starting_readings
 
 NO_YEAR, NO_MONTH, NO_SUCH_DAY = "no year known", "no month known", "no such day in that month"
+# So many characters are dated at once. It bounds the memory, and no day needs more context.
+MOST_AT_ONCE = 500_000
 _SURE, _POSSIBLE = 0.9, 0.02
 
 
@@ -84,9 +86,11 @@ class DateTracker:
         """The same for each of the parts that join to the text, with offsets into that part."""
         starts = [0, *accumulate(map(len, parts))]
         days: list[list[tuple[int, Date]]] = [[] for _ in parts]
-        for offset, date in self.read("".join(parts)):
-            index = bisect_right(starts, offset) - 1
-            days[index].append((offset - starts[index], date))
+        for _, group in groupby(range(len(parts)), lambda index: starts[index] // MOST_AT_ONCE):
+            indices = list(group)
+            for offset, date in self.read("".join(parts[index] for index in indices)):
+                index = bisect_right(starts, offset := offset + starts[indices[0]]) - 1
+                days[index].append((offset - starts[index], date))
         return days
 
 

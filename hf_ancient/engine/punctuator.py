@@ -12,8 +12,9 @@ from tokenizers import Tokenizer
 
 from ..errors import InputError
 from ..text.punctuation import MARKS
-from ..text.script import HAN, PRIVATE_USE
+from ..text.script import HAN, PRIVATE_USE, fold
 from ..text.sentences import LINE
+from ..words.headwords import senses_of
 from .card import SHIPPED_MODEL
 from .network import Floats
 from .running import Engine, open_engine
@@ -29,6 +30,8 @@ _LONGEST_CLAUSE, _SPARSE = 24, 12
 _WINDOW, _MARGIN = 96, 16
 # Tuned for F1 on the dev set. In a well punctuated line, the editor is believed unless the model is sure.
 _BREAK_THRESHOLD, _OVERRULING_THRESHOLD = 0.38, 0.9
+# The dictionary knows words that the model has hardly seen, such as 舍卫.
+_INSIDE_A_WORD = 0.05
 _AS_SENTENCE_END = {"，": 0.15, "、": 0.01, "：": 0.05, "；": 0.5}
 
 
@@ -75,7 +78,11 @@ class Punctuator:
         """For each two texts, the chance of a mark between them."""
         sides = [["".join(_CHARACTER.findall(text)) for text in joint] for joint in joints]
         tables = self._chances([before + after for before, after in sides])
-        return [1 - float(table[len(before) - 1, 0]) for (before, _), table in zip(sides, tables, strict=True)]
+        chances = [1 - float(table[len(before) - 1, 0]) for (before, _), table in zip(sides, tables, strict=True)]
+        return [
+            chance * (_INSIDE_A_WORD if _parts_a_word(*each) else 1)
+            for chance, each in zip(chances, sides, strict=True)
+        ]
 
     def sentence_end_odds(self, characters: str) -> np.ndarray:
         """For the aligner: the log odds at each offset. A translator may end a sentence at any strong pause."""
@@ -100,6 +107,11 @@ class Punctuator:
                 parts[row][start] = table[tokens[_MARGIN if start else 0 : None if is_last else _WINDOW - _MARGIN]]
         for row in range(len(texts)):
             yield np.concatenate([part for _, part in sorted(parts[row].items())])
+
+
+def _parts_a_word(before: str, after: str) -> bool:
+    before, after = fold(before[-3:]), fold(after[:3])
+    return any(senses_of(before[-back:] + after[:on]) for back in (1, 2, 3) for on in range(1, 5 - back))
 
 
 def shipped_punctuator() -> Punctuator:

@@ -158,7 +158,8 @@ class NameTracker:
                 around = self._place_values(text, start, given)
                 needed = least_odds - sum(map(dict.get, self._by_kind[size], around, repeat(0.0)))
                 for surname, person in reversed(self._people[given].items()):
-                    order = (self._number - person.named_at).bit_length()
+                    # No chapter that the weights were fitted to was longer.
+                    order = min(11, (self._number - person.named_at).bit_length())
                     if person.standing + self._recency[size][order] >= needed and surname + given not in sentence:
                         odds, count, rank, family = person.features
                         place = map(" ".join, zip(_PLACE_KINDS[size], around, strict=True))

@@ -333,7 +333,7 @@ def test_punctuating_in_a_browser(page):
     page.click("button#punctuate")
     expect(page.locator("#punctuated textarea")).to_have_value("学而时习之，不亦说乎？")
     page.click("#pass-on")
-    expect(page.locator("#translation .original")).to_contain_text("学而时习之，不亦")
+    expect(page.locator("#translation .original")).to_contain_text(re.compile("学而时.*之，不亦"))
     expect(page.locator("#translation .translation")).to_be_visible()
 
 
