@@ -1,6 +1,6 @@
 """How many of the editions' word notes `--notes` also gives, on the held-out poems.
 
-The notes are made from the shipped model's translation, as a reader would get them.
+The classics' own notes are left out. The tables have learnt from them, so the poems outside them have a row too.
 """
 
 import json
@@ -11,9 +11,10 @@ from typing import Any
 import hf_ancient
 from hf_ancient.library.edition_notes import parse_notes
 from hf_ancient.text.script import fold
+from hf_ancient.translation.passages import in_classics
 from hf_ancient.words.lexicon import LONGEST_WORD
 
-from .common import data_folder, print_table
+from .common import argument_parser, print_table
 
 
 def annotated_poems(data: Path, split: str) -> Iterator[tuple[str, set[str]]]:
@@ -27,17 +28,26 @@ def score(poems: list[tuple[str, set[str]]], picked: list[set[str]]) -> list[Any
     theirs = sum(len(words) for _, words in poems)
     short = sum(len(word) <= LONGEST_WORD and word in fold(text) for text, words in poems for word in words)
     same = sum(len(words & ours) for (_, words), ours in zip(poems, picked, strict=True))
-    return [theirs, sum(map(len, picked)) / theirs, 100 * same / theirs, 100 * same / short]
+    touched = sum(
+        any(each in word for each in ours) for (_, words), ours in zip(poems, picked, strict=True) for word in words
+    )
+    return [theirs, sum(map(len, picked)) / theirs, 100 * same / theirs, 100 * same / short, 100 * touched / theirs]
 
 
 def main() -> None:
-    data, rows = data_folder(__doc__), []
-    for split in ("dev", "test"):
-        poems = list(annotated_poems(data, split))
-        documents = (hf_ancient.translate_document(text, notes=True, classics=False) for text, _ in poems)
-        picked = [{fold(note.word) for sentence in sentences for note in sentence.notes} for sentences in documents]
-        rows.append([split, *score(poems, picked)])
-    print_table(["Poems", "Their notes", "Ours for each", "Also picked, %", "Of those on a word in the text, %"], rows)
+    parser = argument_parser(__doc__)
+    parser.add_argument("--split", choices=("dev", "test"), default="test")
+    arguments = parser.parse_args()
+    poems = list(annotated_poems(arguments.data, arguments.split))
+    documents = (hf_ancient.translate_document(text, notes=True, classics=False) for text, _ in poems)
+    picked = [{fold(note.word) for sentence in sentences for note in sentence.notes} for sentences in documents]
+    outside = [number for number, (text, _) in enumerate(poems) if not any(in_classics(text))]
+    rows = [
+        [title, len(chosen), *score([poems[number] for number in chosen], [picked[number] for number in chosen])]
+        for title, chosen in (("All", range(len(poems))), ("Outside the classics", outside))
+    ]
+    header = ["", "Poems", "Their notes", "Ours for each", "Also picked, %", "Of those on a word in the text, %"]
+    print_table([*header, "Picked whole or in part, %"], rows)
 
 
 if __name__ == "__main__":

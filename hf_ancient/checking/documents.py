@@ -68,7 +68,7 @@ def check(ancient: Text, modern: Text) -> list[CheckedBead]:
     """Align a Classical Chinese text with its modern translation, and report what to look at in each bead.
 
     Each side is a string, or a list of sentences whose splitting is kept. A record's `flags` are among "omission",
-    "addition", "name", "number" and "negation", and its `findings` say where.
+    "addition", "name", "number", "negation" and "sense", and its `findings` say where.
     """
     return check_alignment(align_quietly(ancient, modern))
 

@@ -11,6 +11,7 @@ KINDS = {
     "name": "a name is changed or damaged",
     "number": "a number is changed, lost or added",
     "negation": "a negative is lost or added",
+    "sense": "a word seems to be rendered in another of its senses",
 }
 
 

@@ -12,6 +12,7 @@ from .findings import Finding
 from .names import check_names
 from .negation import check_negation
 from .numbers import check_days, check_numbers
+from .senses import check_senses
 
 # The work grows with the product of the two lengths, and no real sentence is as long.
 MAX_CHARACTERS = 1500
@@ -32,6 +33,7 @@ def check_pair(
         *check_numbers(pair),
         *check_days(pair, days),
         *check_negation(pair),
+        *check_senses(pair),
     ]
     return sorted(findings, key=lambda finding: (finding.ancient_span, finding.modern_span))
 

@@ -1,31 +1,23 @@
-"""The words of a sentence that a modern reader would stumble on, each with its sense there and its reading."""
+"""The words of a sentence that would mislead a modern reader, each with its sense there and its reading.
 
-import re
+No translation is consulted, as that is what the reader checks with them.
+"""
+
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from ..dates.sexagenary import GANZHI
-from ..text.script import HAN, fold
-from ..words.lexicon import LONGEST_WORD, Rendering, Word, find_word
-from ..words.readings import has_own_reading, is_hard, is_uncommon, reading
+from ..text.script import fold, has_han
+from ..words.context import context
+from ..words.headwords import senses_of
+from ..words.readings import is_hard, is_uncommon, is_unexpected, readings
+from ..words.senses import Sense, equivalents
+from ..words.uses import Use, leading, name_offsets, words_in
 from .keys import one_form
-from .senses import sense_in
+from .senses import in_gloss
 
-# Below this, few more of the dev poems' notes are found.
-LEAST_DIFFICULTY = 0.01
-# Characters that are one word so often are not explained singly; and so often, are surely a word.
-_COMPOUND, _FIRM = 0.3, 0.5
-# Where the translation shows no sense, the commonest is given only if it has this share.
-_CLEAR_LEAD = 0.5
-# A rendering with less than this share is as often a slip of the word alignment as a sense.
-_LEAST_SHARE = 0.02
-# A word that translators rendered so often is on every page, and the reader knows its usual reading.
-_EVERYDAY = 12_000
-# Editions explain such a word so often that its reading is worth giving, though its sense is unknown.
-_OFTEN_NOTED = 0.2
-_PARTICLES = set("的了着")
-_RUN = re.compile(f"[{HAN}]+")
+# The chance that an edition would give a note: to any sense, and to one that is still current. Set on the dev poems.
+LEAST_DIFFICULTY, _STILL_NOTED = 0.07, 0.2
+_SURELY_KEPT = 0.6
 
 
 @dataclass(frozen=True)
@@ -45,90 +37,100 @@ class Note:
     from_edition: bool = False
 
     def __str__(self) -> str:
-        return " ".join(filter(None, (self.word, self.reading))) + f"：{self.sense}" * bool(self.sense)
+        head = " ".join(filter(None, (self.word, self.reading)))
+        return f"{head}：{self.sense}" if self.sense else head
 
 
-class _Candidate(NamedTuple):
-    priority: float
-    start: int
-    end: int
-    sense: str
-    from_edition: bool = False
-
-
-def find_notes(source: str, translation: str, glosses: Mapping[str, str] = {}, names: Sequence[str] = ()) -> list[Note]:
+def find_notes(source: str, glosses: Mapping[str, str] = {}, names: Sequence[str] = ()) -> list[Note]:
     """In order. `glosses` are an edition's, by the words' keys, and `names` are those that the source may shorten."""
-    text, taken, notes = fold(source), set[int](), []
-    candidates = [*_from_edition(one_form(source), glosses), *_from_lexicon(text, fold(translation), names)]
-    for _, start, end, sense, from_edition in sorted(candidates, reverse=True):
-        if taken.isdisjoint(range(start, end)):
-            taken.update(range(start, end))
-            word = source[start:end]
-            notes.append(Note(word, (start, end), reading(word, sense), sense, from_edition))
-    last_first = sorted(notes, key=lambda note: note.span, reverse=True)
-    once_each = {str(note): note for note in last_first if note.reading or note.sense}
-    return sorted(once_each.values(), key=lambda note: note.span)
+    text, taken, notes = fold(source), set[int](), dict[str, Note]()
+    words = words_in(text)
+    ours = _from_dictionary(source, words, name_offsets(text, words, names))
+    for note in [*_from_edition(source, glosses, words), *ours, *_readings_only(source, words)]:
+        if taken.isdisjoint(range(*note.span)):
+            taken.update(range(*note.span))
+            notes.setdefault(str(note), note)
+    return sorted(notes.values(), key=lambda note: note.span)
 
 
-def _from_edition(text: str, glosses: Mapping[str, str]) -> Iterator[_Candidate]:
-    for word, gloss in glosses.items():
+def _from_edition(source: str, glosses: Mapping[str, str], words: Sequence[Use]) -> Iterator[Note]:
+    text = one_form(source)
+    for word in sorted(glosses, key=len):
         if (start := text.find(word)) >= 0:
-            yield _Candidate(3 + 1 / len(word), start, start + len(word), gloss, True)
+            end = start + len(word)
+            reading = _glossed_reading(fold(source[start:end]), glosses[word]) or _reading(source, start, end, words)
+            yield Note(source[start:end], (start, end), reading, glosses[word], from_edition=True)
 
 
-def _from_lexicon(text: str, translation: str, names: Sequence[str]) -> Iterator[_Candidate]:
-    spans = [
-        (start, end)
-        for run in _RUN.finditer(text)
-        for start in range(*run.span())
-        for end in range(start + 1, min(start + LONGEST_WORD, run.end()) + 1)
-    ]
-    words = {span: word for span in spans if (word := find_word(text[slice(*span)]))}
-    compounds = [span for span, word in words.items() if span[1] - span[0] > 1 and word.cohesion >= _COMPOUND]
-    compounds += [day.span() for day in GANZHI.finditer(text)]
-    for start, end in spans:
-        written, word, sense = text[start:end], words.get((start, end)), ""
-        is_part = any(low <= start and end <= high and high - low > end - start for low, high in compounds)
-        is_name = any(written in fold(name) and fold(name) in translation for name in names)
-        if word and word.difficulty >= LEAST_DIFFICULTY and not is_part and not is_name:
-            sense = _sense(text, start, end, translation, word)
-        if word and sense:
-            yield _Candidate(word.difficulty + 2 * has_own_reading(written), start, end, sense)
-        elif has_own_reading(written):
-            yield _Candidate(1 + end - start, start, end, "")
-        elif (len(written) == 1 or (word and word.difficulty >= _OFTEN_NOTED)) and _is_hard_to_say(written):
-            yield _Candidate(LEAST_DIFFICULTY if len(written) > 1 else 0, start, end, "")
+def _glossed_reading(word: str, gloss: str) -> str:
+    """That of the sense which an edition's gloss gives, or ""."""
+    fits = [(len(in_gloss(fold(gloss)).match(sense)), sense.reading) for sense in senses_of(word)]
+    size, reading = max(fits, key=lambda fit: fit[0], default=(0, ""))
+    return reading if size else ""
 
 
-def _likely(word: Word) -> list[Rendering]:
-    least = _LEAST_SHARE * word.uses
-    return [each for each in word.renderings if each.count >= least and each.text not in _PARTICLES]
+def _reading(source: str, start: int, end: int, words: Sequence[Use]) -> str:
+    """By the senses that its words have here; "" if a character has no reading."""
+    if not (usual := readings(source[start:end])):
+        return ""
+    syllables = dict(enumerate(usual[0].split(), start))
+    for use in words:
+        if start <= use.span[0] and use.span[1] <= end:
+            syllables.update(enumerate(use.ranked()[0][0].reading.split(), use.span[0]))
+    return " ".join(syllables.values())
 
 
-def _sense(text: str, start: int, end: int, translation: str, word: Word) -> str:
-    """Nothing for a word that a reader knows already, or where no sense is likely enough."""
-    written, found = text[start:end], sense_in(text, start, end, translation, _likely(word))
-    # The translation may have left a hard word as it was.
-    if found in ("", written) and word.renderings[0].count >= _CLEAR_LEAD * word.uses:
-        found = word.renderings[0].text
-    is_known = word.uses >= _EVERYDAY and (
-        reading(written, found) == reading(written) or not _is_hard_to_say(written, found)
-    )
-    return "" if is_known or _says_nothing(written, found, word) else found
+def _from_dictionary(source: str, words: Sequence[Use], in_names: set[int]) -> Iterator[Note]:
+    for use in words:
+        ranked, chances = zip(*use.ranked(), strict=True)
+        senses = ranked[: leading(chances)]
+        if senses and _misleads(use, senses[0], chances[0], not in_names.isdisjoint(range(*use.span))):
+            yield Note(source[slice(*use.span)], use.span, senses[0].reading, _wording(senses))
 
 
-def _says_nothing(written: str, sense: str, word: Word) -> bool:
-    """害 as 危害, or 欲立 as 想立, still mean what they did. 臣愚 as 我 is only 臣."""
-    parts = filter(None, map(find_word, written if len(written) > 1 and word.cohesion < _FIRM else ""))
-    return (
-        written == sense
-        or (not set(written).isdisjoint(sense) and not _is_hard_to_say(written, sense))
-        or any(sense == rendering.text for part in parts for rendering in _likely(part))
-    )
+def _misleads(use: Use, sense: Sense, chance: float, is_in_name: bool) -> bool:
+    syllables, is_character = sense.reading.split(), len(use.word) == 1
+    if sense.word_class == "专名":
+        return not is_character and any(map(is_hard, use.word, syllables))
+    if is_character and (is_in_name or (use.doubt > _SURELY_KEPT and not use.cues())):
+        return False
+    if sense.kind.endswith("”") or any(map(is_uncommon, use.word)):
+        return True
+    # A guess at a common word's sense is worth less than silence.
+    difficulty = context().difficulty(sense) * chance
+    if any(map(is_unexpected, use.word, syllables)):
+        return not is_character or difficulty >= LEAST_DIFFICULTY / 4
+    # 遣 as 派遣 still means what it did.
+    if is_character and any(use.word in each for each in equivalents(sense.gloss)):
+        return difficulty >= _STILL_NOTED and sense != senses_of(use.word)[0]
+    return difficulty >= LEAST_DIFFICULTY or sense.kind == "古今异义"
 
 
-def _is_hard_to_say(written: str, sense: str = "") -> bool:
-    """Without a sense, which of a common character's readings is meant can't be told."""
-    if not sense:
-        return any(map(is_uncommon, written))
-    return any(map(is_hard, written, reading(written, sense).split()))
+def _wording(senses: Sequence[Sense]) -> str:
+    if len(senses) == 1:
+        return _gloss(senses[0])
+    first, second = senses
+    reading = "" if second.reading == first.reading else f"（{second.reading}）"
+    return f"可能是“{_brief(first)}”，也可能是“{_brief(second)}”{reading}"
+
+
+def _gloss(sense: Sense) -> str:
+    """Notes are parted by ；, so an explanation goes in brackets."""
+    words, _, explanation = sense.gloss.partition("；")
+    borrowed = f"{sense.kind}，" if sense.kind.endswith("”") else ""
+    if explanation and words == sense.word:
+        words, explanation = explanation.replace("；", "，"), ""
+    return borrowed + (f"{words}（{explanation.replace('；', '，')}）" if explanation else words)
+
+
+def _brief(sense: Sense) -> str:
+    return sense.gloss.partition("；")[0].removeprefix("（").removesuffix("）")
+
+
+def _readings_only(source: str, words: Sequence[Use]) -> Iterator[Note]:
+    """For the uncommon characters that get no other note, as in names."""
+    in_words = {at for use in words if len(use.word) > 1 for at in range(*use.span)}
+    for at, character in enumerate(source):
+        is_wanted = has_han(character) and is_uncommon(character) and at not in in_words
+        if is_wanted and (reading := _reading(source, at, at + 1, words)):
+            yield Note(character, (at, at + 1), reading, "")

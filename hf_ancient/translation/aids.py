@@ -48,16 +48,16 @@ class Aids:
             )
             result = replace(result, near_matches=near)
         if self.notes and sentence.script:
-            result = replace(result, notes=tuple(_for_reader(note, sentence) for note in self._notes(result, sentence)))
+            result = replace(result, notes=tuple(_for_reader(note, sentence) for note in self._notes(sentence)))
         return result
 
-    def _notes(self, result: TranslatedSentence, sentence: Sentence) -> Sequence[Note]:
+    def _notes(self, sentence: Sentence) -> Sequence[Note]:
         passage = sentence.passage
         if passage and passage.classic and passage.translation:
             return passage.notes
         glosses = self.memory.notes_in(passage.document) if self.memory and passage else {}
         names = [name for piece in sentence.pieces for name in piece.terms]
-        return find_notes(sentence.prepared, result.translation, glosses, names)
+        return find_notes(sentence.prepared, glosses, names)
 
 
 def _for_reader(note: Note, sentence: Sentence) -> Note:

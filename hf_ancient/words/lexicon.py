@@ -6,6 +6,10 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from .headwords import senses_of
+from .modern_words import is_one_word
+from .senses import equivalents
+
 FILE_NAME = "lexicon.tsv.xz"
 LONGEST_WORD = 4
 
@@ -49,3 +53,10 @@ def find_word(folded: str) -> Word | None:
     difficulty, cohesion, *renderings = line.split("\t")
     counts = [Rendering(text, int(count)) for text, count in map(str.split, renderings)]
     return Word(float(difficulty), float(cohesion), counts)
+
+
+def whole_renderings(folded: str) -> tuple[Rendering, ...]:
+    """Without the word alignment's fragments, such as 他退休, which hold a piece of the sentence round the word."""
+    glossed = {each for sense in senses_of(folded) for each in equivalents(sense.gloss)} | {folded}
+    renderings = word.renderings if (word := find_word(folded)) else ()
+    return tuple(each for each in renderings if each.text in glossed or is_one_word(each.text))

@@ -17,6 +17,10 @@ def word_starts(text: str) -> dict[int, str]:
     return {start: word for word, start, _ in rjieba.tokenize(text, hmm=False)}
 
 
+def is_one_word(text: str) -> bool:
+    return len(_tagged(text, guess=False)) == 1
+
+
 def is_ordinary_word(name: str) -> bool:
     """成功 and 黄河 look like a surname and a given name, and so do titles and places."""
     words = _tagged(name, guess=False)

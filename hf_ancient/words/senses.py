@@ -1,11 +1,15 @@
 """A line of the dictionary: one sense of one word. docs/writing.md describes the format."""
 
+import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 WORD_CLASSES = ("名", "动", "形", "副", "代", "数", "量", "介", "连", "助", "叹", "拟声", "兼", "专名", "短语")
 # A line that opens with this lists a reading which modern dictionaries lack.
 EXCEPTION = "!"
+# These stand in any translation, and show nothing of a sense.
+_EMPTY_WORDS = frozenset("的了地得着是在不有一人为")
 
 
 class Sense(NamedTuple):
@@ -33,3 +37,18 @@ def parse_sense(line: str) -> Sense:
 
 def sense_lines(lines: Iterable[str]) -> Iterator[str]:
     return (line for line in lines if line and not line.startswith(EXCEPTION))
+
+
+@cache
+def equivalents(gloss: str) -> tuple[str, ...]:
+    """The words of a gloss that could stand in a translation; none for a particle that isn't translated."""
+    words = re.sub("（[^）]*）", "", gloss).partition("；")[0].split("，")
+    # Of 到……去 the longer part is taken, and 高大的 stands as well without its 的.
+    parts = (max(word.split("……"), key=len) for word in words)
+    return tuple(dict.fromkeys(re.sub("(?<=..)的$", "", part) for part in parts if part))
+
+
+@cache
+def gloss_letters(gloss: str) -> frozenset[str]:
+    """The characters of its equivalents, which a synonym is likely to share."""
+    return frozenset("".join(equivalents(gloss))) - _EMPTY_WORDS
