@@ -1,6 +1,9 @@
 """The search beside CTranslate2, what the checks cost, and the command's memory on a long file."""
 
 import math
+import os
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -9,10 +12,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import ctranslate2
 import numpy as np
 
-from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.engine.card import SHIPPED_MODEL
 from hf_ancient.engine.network import padded_batches
 from hf_ancient.engine.running import open_engine
@@ -26,6 +27,8 @@ from .common import argument_parser, passages, print_table, run_command, sentenc
 
 def same_shape(config: Any, folder: str) -> None:
     """A plain Transformer with random weights: CTranslate2 has no pointer, and speed needs no training."""
+    import ctranslate2
+
     size, rng = config.hidden_size, np.random.default_rng(0)
 
     def weights(*shape: int) -> np.ndarray:
@@ -64,6 +67,10 @@ def seconds(job: Callable[[], Any]) -> float:
 
 def against_ctranslate2(data: Path, folder: str) -> None:
     """On one thread. Each gets the same batches in turn, and must write the references' mean length."""
+    import ctranslate2
+
+    from hf_ancient.backends.loading import load_checkpoint
+
     same_shape(load_checkpoint(None)[0].config, folder)
     engine = open_engine(SHIPPED_MODEL)
     assert engine
@@ -96,6 +103,27 @@ def cost_of_checks(data: Path) -> None:
     print_table(["Seconds without the checks", "With them", "Ratio"], [[plain, checked, checked / plain]])
 
 
+def against_another_release(data: Path, folder: Path, other: Path) -> None:
+    """The whole command, from Python's start, with each tree in turn."""
+    file, rows = folder / "sentences.txt", []
+    file.write_text("\n".join(pair.source for pair in sentence_pairs(data, "dev")[:1000]), encoding="utf-8")
+    for name, text, runs in (("One sentence", ["太子闻之，大怒。"], 3), ("1,000 sentences", ["-i", str(file)], 1)):
+        costs = [[_cost(tree, "translate", *text) for tree in (other, Path(__file__).parents[1])] for _ in range(runs)]
+        theirs, ours = np.median(costs, 0)
+        rows.append([name, theirs[0], ours[0], theirs[0] / ours[0], round(theirs[1]), round(ours[1])])
+    print_table(["`translate`", "CPU seconds, other", "Ours", "Ratio", "Peak MB, other", "Ours"], rows)
+
+
+def _cost(tree: Path, *arguments: str) -> tuple[float, float]:
+    """CPU seconds, and peak megabytes as Linux counts them."""
+    command, environment = [sys.executable, "-m", "hf_ancient", *arguments], os.environ | {"PYTHONPATH": str(tree)}
+    process = subprocess.Popen(command, cwd=tree, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed in {tree}: {arguments}")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
+
+
 def long_files(data: Path, folder: Path, counts: list[int], longest: float) -> None:
     rows, file = [], folder / "lines.txt"
     for count in counts:
@@ -110,8 +138,11 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--lines", type=int, nargs="*", default=[10_000, 100_000], help="the long files' sizes")
     parser.add_argument("--longest", type=int, default=math.inf, help="the most characters in one of their lines")
+    parser.add_argument("--against", type=Path, metavar="CLONE", help="another release, to time the command beside")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
+        if arguments.against:  # First, as a child process counts the memory that its parent had.
+            against_another_release(arguments.data, Path(folder), arguments.against.resolve())
         against_ctranslate2(arguments.data, folder)
         cost_of_checks(arguments.data)
         long_files(arguments.data, Path(folder), arguments.lines, arguments.longest)
