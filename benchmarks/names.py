@@ -15,11 +15,11 @@ from hf_ancient.pairs.parallel import ParallelData
 from hf_ancient.text.bleu import bleu_score
 from hf_ancient.text.overlap import shared_positions
 from hf_ancient.text.script import fold
-from hf_ancient.training.data.grounding import RULER
 from hf_ancient.translation.api import load_translator, translate_with
 from hf_ancient.translation.options import Options
 from hf_ancient.words.modern_words import is_ordinary_word, is_surname_at, word_starts
 from hf_ancient.words.rare_characters import rare_pattern
+from hf_ancient.words.strangers import RULER
 from hf_ancient.words.surnames import COMMON, COMPOUND
 
 from .common import print_table

@@ -4,14 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..engine.card import SHIPPED_MODEL
 from ..engine.punctuator import Punctuator
 from ..engine.running import Engine, Hypothesis
 from ..text.languages import MODERN, is_classical_pair
 from ..text.loops import has_loop
+from ..text.script import fold
 from ..text.terms import with_terms
+from ..words.strangers import strangers
 from .base import Job, Segment, Traits
 
 if TYPE_CHECKING:
@@ -22,6 +24,7 @@ _SECOND_TRIES = (
     {"repetition_penalty": 1.5},
     {"repetition_penalty": 2.0, "length_penalty": 1.0, "encoder_repetition_penalty": 1.0},
 )
+_MOST_STRANGERS = 8
 
 
 class OwnBackend:
@@ -56,12 +59,28 @@ class OwnBackend:
 
             mended = drop_guessed_surnames(*self.checkpoint(), list(found), list(found.values()))
             found = dict(zip(found, mended, strict=True))
-        return [found[text] for text in inputs]
+        hypotheses = [found[text] for text in inputs]
+        if self._is_chinese and job.target == MODERN:
+            return [self._without_strangers(*each, job) for each in zip(inputs, segments, hypotheses, strict=True)]
+        return hypotheses
+
+    def _without_strangers(self, text: str, segment: Segment, first: Hypothesis, job: Job) -> Hypothesis:
+        """Search again, barring each person whom the text doesn't name."""
+        known, search = fold(" ".join([*segment.before, text])), self.engine.card.search(self._options(job, {}))
+        best, banned = first, list[str]()
+        while search and (names := strangers(known, best.text)):
+            if len(banned) >= _MOST_STRANGERS:
+                return first._replace(others=(), failure="name")
+            banned += names
+            (best,) = self.engine.translate([text], search, banned=banned)
+        return best._replace(others=tuple(other for other in best.others if not strangers(known, other.text)))
+
+    def _options(self, job: Job, penalties: dict[str, float]) -> dict[str, Any]:
+        beams = {"num_beams": int(job.beams)} if job.beams else {}
+        return self.engine.card.direction_options(str(job.target)) | penalties | beams
 
     def _search(self, texts: list[str], job: Job, penalties: dict[str, float]) -> list[Hypothesis]:
-        options = self.engine.card.direction_options(str(job.target)) | penalties
-        if job.beams:
-            options["num_beams"] = int(job.beams)
+        options = self._options(job, penalties)
         if search := self.engine.card.search(options):
             return self.engine.translate(texts, search, job.on_progress)
         from .decoding import generate

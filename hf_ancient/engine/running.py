@@ -25,7 +25,7 @@ class Hypothesis(NamedTuple):
     """
     Attributes:
         confidence: The geometric mean of the tokens' probabilities, if the backend knows it.
-        failure: The flag that says why there is no text.
+        failure: The flag that says why there is no text, or what is wrong with it.
         others: The backend's next best candidates.
         surprises: Minus the log-probability of each token, if the search kept them.
     """
@@ -70,15 +70,20 @@ class Engine:
             pool.shutdown(cancel_futures=True)
 
     def translate(
-        self, texts: Sequence[str], search: Search, on_progress: Callable[[int], object] | None = None
+        self,
+        texts: Sequence[str],
+        search: Search,
+        on_progress: Callable[[int], object] | None = None,
+        banned: Sequence[str] = (),
     ) -> list[Hypothesis]:
-        """Each text in one piece."""
+        """Each text in one piece. No output has any of the `banned` strings."""
+        runs = [self.tokenizer.encode(each, add_special_tokens=False).ids for each in banned]
         preprocessing = Preprocessing(self.card, search.decoder_start_token_id)
         term_end = self.card.term_token_ids[0] if self.card.term_token_ids else None
 
         def find(ids: Ids) -> list[list[Found]]:
             limits = np.array([longest_output(size) - 1 for size in np.count_nonzero(ids, 1)])
-            return beam_search(self.network, ids, search, limits, term_end)
+            return beam_search(self.network, ids, search, limits, term_end, runs)
 
         results = [Hypothesis("")] * len(texts)
         sources = [self.encode(preprocessing.apply(text)) for text in texts]

@@ -1,5 +1,6 @@
 """Greedy and beam search, with the results of `generate()`. Finished sentences leave the batch."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -60,13 +61,21 @@ def _open_rows(is_open: np.ndarray) -> Ids:
 
 
 def beam_search(
-    network: Network, ids: Ids, search: Search, limits: Ids, term_end: int | None = None
+    network: Network,
+    ids: Ids,
+    search: Search,
+    limits: Ids,
+    term_end: int | None = None,
+    banned: Sequence[Sequence[int]] = (),
 ) -> list[list[Found]]:
-    """Each source's finished outputs, best first. `limits` has the most tokens that each may get."""
+    """Each source's finished outputs, best first. `limits` has the most tokens that each may get.
+
+    No output has any of the `banned` runs of tokens.
+    """
     beams = search.num_beams
     # Twice as many candidates as beams, so that enough go on however many end.
     count = 2 * beams if beams > 1 else 1
-    others = count + (_SPARE_TOKENS if search.repetition_penalty != 1 else 0)
+    others = count + (_SPARE_TOKENS if search.repetition_penalty != 1 or banned else 0)
     decoder = network.encode(ids, beams)
     factors = _source_factors(ids, search.encoder_repetition_penalty, term_end)[:, None]
     finished: list[list[Found]] = [[] for _ in ids]
@@ -86,6 +95,9 @@ def beam_search(
         scores[:, :, : ids.shape[1]] *= factors
         if search.repetition_penalty != 1:
             scores[(choices[..., None] == paths[:, :, None]).any(-1)] *= search.repetition_penalty
+        for *start, last in (run for run in banned if len(run) <= length):
+            has_started = (paths[:, :, length - 1 - len(start) :] == start).all(2)
+            scores[has_started[:, :, None] & (choices == last)] = _DEAD
         if length < search.min_length:
             scores[choices == END] = _DEAD
         scores = (np.maximum(scores, _DEAD) + totals[:, :, None]).reshape(len(ids), -1)

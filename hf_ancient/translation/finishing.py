@@ -129,6 +129,8 @@ class Finisher:
         if not any(map(str.isalnum, output)) and any(map(str.isalnum, source)):
             flags = ["untranslated", *filter(None, [hypothesis.failure])]
             return _Draft(piece, (piece.original or source) if self.options.source_stands else "", flags, hypothesis)
+        if hypothesis.failure:
+            flags.append(hypothesis.failure)
         is_reviewed = "from_classics" in sentence.flags
         for repair in _ENGLISH_REPAIRS if self._is_english(sentence) else self.repairs:
             # A repair with a flag mends a fault, where the others fit a translation to the reader's edition.

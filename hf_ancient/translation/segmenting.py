@@ -15,10 +15,11 @@ from ..text.line_breaks import guess_pauses
 from ..text.markup import Role, has_tags, in_order
 from ..text.numerals import ordinary_numerals
 from ..text.reading import PlainText, find_soft_breaks, find_spans
-from ..text.script import HAN, has_han
+from ..text.script import HAN, fold, has_han
 from ..text.sentences import sentence_bounds
 from ..words.names import NameTracker
 from ..words.output_script import traditional_lead
+from ..words.surnames import given_name
 from .aids import Aids
 from .masking import Masker, tidy
 from .options import Options
@@ -190,5 +191,7 @@ class ChineseSegmenter(LineSegmenter):
         return [replace(piece, terms=self._terms(piece)) for piece in pieces]
 
     def _terms(self, piece: Piece) -> dict[str, str]:
-        names = self._names.read(tidy(piece.original)) if self._names else ()
+        names = list(self._names.read(tidy(piece.original))) if self._names else []
+        # 曾子 is no full name of the 子 in 子曰.
+        names = [name for name in names if given_name(fold(name)) != "子"]
         return {name: masked for name in names if (masked := self._masker.mask_term(name, piece.hidden))}

@@ -31,6 +31,11 @@ def is_known_name(word: str) -> bool:
     return _tagged(word, guess=True)[0][1].startswith("nr")
 
 
+def opens_with_function_word(text: str) -> bool:
+    """A conjunction, an adverb, a preposition, a pronoun, or a word of time or place."""
+    return _tagged(text, guess=False)[0][1][0] in "cdprtf"
+
+
 def is_surname_at(offset: int, surname: str, words: dict[int, str]) -> bool:
     """Not so in 御林军, 杜绝 or 祖先, some of which the dictionary takes for names. `words` are from `word_starts`."""
     if surname in COMPOUND or words.get(offset) == surname:

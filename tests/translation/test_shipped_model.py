@@ -4,6 +4,7 @@ import pytest
 
 from hf_ancient import translate, translate_document
 from hf_ancient.text.bleu import bleu_score
+from hf_ancient.words.strangers import strangers
 
 
 @pytest.mark.parametrize(
@@ -36,6 +37,36 @@ def test_a_floor_for_the_weights():
 def test_no_ruler_or_place_is_made_up():
     assert set(translate("王至。")) <= set("大国君王来到了达。")
     assert set(translate("六月辛卯，王至。")) <= set("六月辛卯日，大国君王来到了达。")
+
+
+@pytest.mark.parametrize(
+    ("text", "guess"),
+    [
+        ("王不许，遂引兵还。", "永明"),
+        ("王怒，欲杀之。", "淮南"),
+        ("公生于康熙三年。", "隐公"),
+        ("曹公问裴潜曰：“何如？”", "曹操"),
+        ("苏轼，字子瞻。苏子与客泛舟游于赤壁之下。", "苏秦"),
+        ("诸葛亮字孔明，琅邪阳都人也。", "传"),
+        ("曾子曰：“吾日三省吾身。”\n子曰：“知之者不如好之者。”", "\n曾子"),
+    ],
+)
+def test_nobody_is_named_whom_the_text_does_not_name(text, guess):
+    assert guess not in translate(text, classics=False)
+
+
+@pytest.mark.parametrize(
+    ("known", "modern"),
+    [
+        ("子曰：可。", "孔子说：可以。"),
+        ("王至。", "于是王到了，大王到了。"),
+        ("群臣知武帝意。", "群臣知道武帝的心意。"),
+        ("救赵，陈其志。", "援救赵国，陈述自己的想法。"),
+        ("曹操|曹公至。", "曹操到了。"),
+    ],
+)
+def test_conventions_and_ordinary_words_are_no_strangers(known, modern):
+    assert strangers(known, modern) == []
 
 
 def test_a_ruler_known_only_by_his_state_gets_no_name():

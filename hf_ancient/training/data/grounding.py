@@ -12,6 +12,7 @@ from ...dates.calendar import eras
 from ...text.overlap import shared_positions
 from ...text.sentences import BRACKETED
 from ...words.modern_words import is_known_name, is_ordinary_word, is_surname_at, word_starts
+from ...words.strangers import RULER, STATES, names_ruler
 from ...words.surnames import COMMON, ONLY_SURNAMES, SURNAME, given_name
 
 _NUMERAL = "[元一二三四五六七八九十]{1,3}"
@@ -21,20 +22,9 @@ _OPENING_YEAR = re.compile(f"^{_NUMERAL}年(?:，|(?={_MONTH.pattern}))")
 _DAY_OR_WESTERN_YEAR = re.compile("月初[一二三四五六七八九十]|月[一二三四五六七八九十]{1,3}日|公元|[0-9]{3}年")
 _REMARK = re.compile(BRACKETED)
 
-_STATES = "齐秦楚晋魏赵吴宋鲁燕韩卫郑越陈蔡蜀汉唐隋梁周辽金夏"
-_DYNASTY = f"(?:[西东北南前后]?[{_STATES}元明]朝?)"
-_POSTHUMOUS = "文武宣桓襄穆庄昭灵惠哀悼厉献僖顷景懿怀幽"
-RULER = re.compile(
-    f"(?P<dynasty>{_DYNASTY})?(?P<title>"
-    "[太高世成肃代德宪穆敬文武宣懿僖昭玄中睿真仁英神哲徽钦孝光宁理度熙章景圣兴道庄明顺]宗(?![庙室族亲旨])"
-    "|[太高世成显肃]祖(?![父母])|始皇|后主"
-    f"|(?:神武|光武|宣武|道武|太武|文成|文宣|武成|献文|简文|明元|孝[文武明庄静昭]|[{_POSTHUMOUS}明元成平章和安顺炀末废恭闵愍静隐出])皇?帝(?![王位业国])"
-    f"|(?(dynasty)[{_POSTHUMOUS}平成定康孝简共威]{{1,2}}|[{_POSTHUMOUS}])[王公侯](?![主子室朝位孙])"
-    ")(?:皇帝|帝)?"
-)
 # How a source speaks of a ruler without naming him, and what a translation may say for that.
 _UNNAMED_RULERS = (
-    (re.compile(f"([{_STATES}曹许])[侯伯公君王]"), r"\g<0>"),
+    (re.compile(f"([{STATES}曹许])[侯伯公君王]"), r"\g<0>"),
     (re.compile("(?:^|(?<=[，。；：于]))(?:时|初)?上(?![书表疏言奏])"), "皇上"),
     (re.compile("(?<![黄五上先])帝|车驾|(?:^|(?<=，))[诏敕]"), "皇帝"),
     (re.compile("楚子"), "楚王"),
@@ -45,7 +35,7 @@ _PERIOD = re.compile(
     "(?<![向往到在的从自至以之，、东西南北])([北南东西前后])(魏|齐|周|秦|燕|赵|凉|汉|晋|唐|梁|蜀|宋)(?![国军王])"
 )
 _PLACE = re.compile(
-    f"([{_STATES}])(?:国(?![家君])|朝(?![廷见拜])|军(?![队事中]))"
+    f"([{STATES}])(?:国(?![家君])|朝(?![廷见拜])|军(?![队事中]))"
     "|([荆扬徐兖豫冀青幽并益凉雍汴魏蔡陕定秦梁潞泽邢相郓襄苏杭广])州"
     "|(长安|洛阳|建康|邺城|开封|北京|南京|成都|晋阳|平城|江陵|咸阳|临安|匈奴|突厥|吐蕃|契丹|蒙古|回纥|鲜卑|柔然|日本|朝鲜"
     "|四川|陕西|浙江|福建|云南|贵州|广东|广西|山西|湖南|湖北|江西|江苏|安徽|甘肃)"
@@ -94,21 +84,6 @@ def _ground_dates(ancient: str, modern: str) -> str:
     return modern
 
 
-def _names_ruler(ancient: str, ruler: re.Match[str]) -> bool:
-    """汉武, 孝武, 武皇 and 文、武 are all 武帝, and 汉祖 is 高祖."""
-    title = ruler["title"].replace("皇帝", "帝")
-    if title in ancient.replace("皇帝", "帝"):
-        return True
-    if title[-1] in "宗祖主":
-        return title == "高祖" and bool(re.search(f"高帝|高皇|[{_STATES}][高祖]", ancient))
-    name = title[:-1]
-    return (
-        name in ancient
-        if len(name) > 1
-        else bool(re.search(f"[{_STATES}孝、]{name}|{name}[、皇{_POSTHUMOUS}]", ancient))
-    )
-
-
 def _plain_ruler(ancient: str, modern: str) -> str | None:
     """What the source calls a ruler, if the translation lacks that."""
     if titles := [ruler[0] for ruler in RULER.finditer(ancient) if ruler["title"] not in modern]:
@@ -124,7 +99,7 @@ def _without(titles: set[str], modern: str) -> str:
 
 
 def _ground_rulers(ancient: str, modern: str) -> str:
-    unseen = {ruler["title"] for ruler in RULER.finditer(modern) if not _names_ruler(ancient, ruler)}
+    unseen = {ruler["title"] for ruler in RULER.finditer(modern) if not names_ruler(ancient, ruler)}
     plain = _plain_ruler(ancient, _without(unseen, modern)) if len(unseen) == 1 else None
 
     def ground(ruler: re.Match[str]) -> str:
