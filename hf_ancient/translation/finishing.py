@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..checking.doubt import is_doubtful
 from ..checking.findings import Finding
 from ..checking.sentences import check_sentence
+from ..dates.western import in_chinese
 from ..engine.running import Hypothesis
 from ..text.languages import ANCIENT, ENGLISH
 from ..text.reading import PlainText
@@ -37,6 +38,13 @@ class _Draft(NamedTuple):
     hypothesis: Hypothesis
 
 
+def _without_western(text: str, sentence: Sentence) -> str:
+    """The Western dates are ours, and no addition of the model's. Spaces keep the offsets."""
+    for gloss in (in_chinese(date.western) for date in sentence.dates if date.western):
+        text = re.sub(f"，{gloss}(?=）)|（{gloss}）", lambda found: " " * len(found[0]), text)
+    return text
+
+
 @dataclass(frozen=True)
 class Finisher:
     target: str | None
@@ -51,7 +59,9 @@ class Finisher:
             flags.append("date_kept")
         findings = []
         if self._checks(sentence) and any(draft.piece.masked for draft in drafts) and "untranslated" not in flags:
-            findings = self._check(sentence.prepared, text, [draft.piece for draft in drafts])
+            findings = self._check(
+                sentence.prepared, _without_western(text, sentence), [draft.piece for draft in drafts]
+            )
             flags += [finding.kind for finding in findings]
             if "from_memory" not in flags and (findings or self._is_doubtful(drafts)):
                 flags.append("doubtful")
