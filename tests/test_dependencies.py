@@ -32,9 +32,9 @@ def imported(paths):
 def test_the_package_declares_what_it_imports_and_no_more():
     demo = set((ROOT / "hf_ancient/demo").glob("*.py"))
     rest = set((ROOT / "hf_ancient").rglob("*.py")) - demo
-    # The server's libraries are imported by name only for their types.
-    server = names(PROJECT["optional-dependencies"]["server"])
-    assert (imported(rest) - server) | NEEDED_WITHOUT_AN_IMPORT == names(PROJECT["dependencies"])
+    # These are imported by name only for their types, or once `import_extra` has found them.
+    optional = names([*PROJECT["optional-dependencies"]["server"], "python-docx"])
+    assert (imported(rest) - optional) | NEEDED_WITHOUT_AN_IMPORT == names(PROJECT["dependencies"])
     assert imported(demo) <= names(PROJECT["dependencies"] + PROJECT["optional-dependencies"]["demo"])
 
 

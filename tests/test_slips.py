@@ -193,7 +193,9 @@ def test_the_extension_picks_the_format(command, toy_model, tmp_path, name, star
 @pytest.mark.parametrize(
     "line",
     [
-        *(f"translate 王至。 -o a.{suffix}" for suffix in ("xlsx", "csv", "json", "tmx", "docx", "txt.gz")),
+        *(f"translate 王至。 -o a.{suffix}" for suffix in ("xlsx", "csv", "json", "tmx", "pdf", "txt.gz")),
+        "translate 王至。 --format docx -o a.txt",
+        "translate 王至。 --format text -o a.docx",
         "translate 王至。 --format html -o a.jsonl",
         "punctuate 王至 -o a.jsonl",
         "punctuate 王至 -o a.docx",

@@ -112,7 +112,7 @@ def add_text_input(parser: argparse.ArgumentParser) -> None:
 
 
 def add_year(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--year", help="the year in which the text starts: 90, -403, 公元90年 or 崇宁四年")
+    parser.add_argument("--year", help="the year in which the text starts: 90, -104, 公元90年 or 崇宁四年")
 
 
 def add_memory(parser: argparse.ArgumentParser, purpose: str) -> None:

@@ -16,7 +16,7 @@ def output_format(arguments: argparse.Namespace, by_extension: dict[str, str]) -
     suffix = output.suffix.lower() if output else ""
     named = by_extension.get(suffix)
     known = ", ".join(filter(None, by_extension))
-    if suffix in PACKED_SUFFIXES or not (chosen or named):
+    if not named and (suffix in PACKED_SUFFIXES or not chosen):
         raise InputError(f"{output}: the extension names no format that this command writes; end it in one of {known}")
     if chosen and named not in (None, chosen, by_extension[""]):
         raise InputError(f"{output}: the extension means {named}, not {chosen}; change it, or leave out --format")

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any, TextIO
 
+from ..errors import InputError
 from ..text.languages import ANCIENT, MODERN, language_code
 from ..text.overlap import with_marks
 from ..text.plurals import counted
@@ -17,7 +18,7 @@ from . import options
 from .output_formats import text_format
 
 logger = logging.getLogger(__name__)
-_FORMATS = {".tsv": "side-by-side", ".jsonl": "jsonl", ".html": "html", ".htm": "html"}
+_FORMATS = {".tsv": "side-by-side", ".jsonl": "jsonl", ".html": "html", ".htm": "html", ".docx": "docx"}
 _MOST_DIFFERENCES = 20
 
 
@@ -28,7 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--to", metavar="LANG", help="modern (zh), ancient (lzh), en with a chat model, or another model's language"
     )
     parser.add_argument(
-        "--format", choices=("text", "side-by-side", "jsonl", "html"), help="default: by -o's extension, or text"
+        "--format",
+        choices=("text", "side-by-side", "jsonl", "html", "docx"),
+        help="default: by -o's extension, or text; docx is a handout with notes",
     )
     options.add_memory(parser, "use its translation where it has the passage")
     options.add_glossary(parser)
@@ -56,11 +59,17 @@ def run(arguments: argparse.Namespace) -> None:
     from ..library.memory import open_memory
     from ..pairs.glossaries import read_glossary
     from ..pairs.sgml import SGML_SUFFIXES, fill_sgml, read_sgml
+    from ..reports.handout import check_handout, write_handout
     from ..storage.files import format_suffix, two_encodings
     from ..storage.outputs import open_output
     from .text_io import input_lines, is_typed, without_end
 
     arguments.format = text_format(arguments, _FORMATS)
+    is_handout = arguments.format == "docx"
+    if is_handout:
+        if not arguments.output or arguments.output.suffix.lower() != ".docx":
+            raise InputError("a handout is a Word file, and needs that extension; give -o FILE.docx")
+        check_handout(arguments.output)
     lines: Any = map(without_end, input_lines(arguments, keeps_markup=arguments.format == "text"))
     is_sgml = arguments.input and format_suffix(arguments.input) in SGML_SUFFIXES
     sgml = read_sgml(arguments.input, two_encodings(arguments.encoding)[0]) if is_sgml else None
@@ -71,20 +80,21 @@ def run(arguments: argparse.Namespace) -> None:
     searched = MODERN if language_code(arguments.to or "") == ANCIENT else ANCIENT
     memory = open_memory(arguments.memory, searched, options.memory_encoding(arguments))
 
+    from ..reports.reading import Reading
     from ..reports.reading_page import write_reading_page
     from ..translation.api import line_text
     from ..translation.options import Options
 
     translator = options.translator(arguments)
     languages = translator.language_pair(arguments.to)
-    notes = arguments.notes or (arguments.format == "html" and languages == (ANCIENT, MODERN))
+    notes = arguments.notes or (arguments.format in ("html", "docx") and languages == (ANCIENT, MODERN))
     typed = is_typed(arguments)
     # A server's replies are kept until the output is safe.
     when_done: list[Callable[[], object]] = []
     summary = _Summary()
     with (
         tqdm(unit=" sentences", delay=2, leave=False, disable=typed or None) as bar,
-        open_output(arguments.output) as output,
+        open_output(None if is_handout else arguments.output) as output,
     ):
         settings = Options(
             **{name: getattr(arguments, name) for name in ("to", "year", "dates", "script", "beams", "wrapped")},
@@ -102,9 +112,13 @@ def run(arguments: argparse.Namespace) -> None:
         if sgml and arguments.format == "text":
             language = translator.target_language(arguments.to) or "any"
             output.write(fill_sgml(sgml, "\n".join(map(line_text, translated)).split("\n"), language))
-        elif arguments.format == "html":
-            title = arguments.input.name if arguments.input else "hf_ancient"
-            write_reading_page(translated, output, title, languages)
+        elif arguments.format in ("html", "docx"):
+            reading = Reading(languages, arguments.year, translated)
+            title = arguments.input.stem if arguments.input and arguments.input.is_file() else None
+            if is_handout:
+                write_handout(reading, arguments.output, title)
+            else:
+                write_reading_page(reading, output, title)
         else:
             for line in translated:
                 if arguments.format == "text":

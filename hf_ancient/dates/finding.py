@@ -37,7 +37,7 @@ def find_dates(text: str, year: int | str | None = None) -> list[Date]:
     """The days that a Classical Chinese text names, each with its Western date or the reason why it has none.
 
     Args:
-        year: The year in which the text starts: 90, -403, "公元90年" or "崇宁四年".
+        year: The year in which the text starts: 90, -104, "公元90年" or "崇宁四年".
     """
     if not isinstance(text, str):
         raise TypeError(f"expected a string, and found {type(text).__name__}")

@@ -142,7 +142,7 @@ def read_western_year(text: str) -> int:
 
 
 def starting_readings(year: int | str) -> dict[Reading, float]:
-    """`year` is as people type it: 90, -403, 公元前5年, 5 BC or 漢和帝永元2年."""
+    """`year` is as people type it: 90, -104, 公元前5年, 5 BC or 漢和帝永元2年."""
     text = "".join(unicodedata.normalize("NFKC", fold(ordinary_numerals(ordinary_forms(str(year))))).upper().split())
     western = re.sub(r"^[-−–](\d)|^B\.?C\.?E?\.?(\d)", r"前\1\2", text.removeprefix("+"))
     western = re.sub(
@@ -164,4 +164,4 @@ def starting_readings(year: int | str) -> dict[Reading, float]:
             readings = {each: 1.0 for each in readings if each.year == read_western_year(printed[0])}
         if readings and number:
             return readings
-    raise InputError(f"{year!r} is no year that the calendar knows; write one like 90, -403 or 崇宁四年")
+    raise InputError(f"{year!r} is no year that the calendar knows; write one like 90, -104 or 崇宁四年")

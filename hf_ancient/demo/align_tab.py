@@ -15,12 +15,11 @@ from ..documents.reader import read_document
 from ..errors import InputError
 from ..reports.alignments import read_beads
 from ..reports.exports import EXPORT_SUFFIXES, rows_left_out, write_beads
-from ..reports.pages import both
 from ..text.plurals import counted
 from . import review_commands
-from .browser import download_path, keep_in_browser, visitor
+from .browser import DOWNLOAD, download_path, keep_in_browser, visitor
 from .labels import label
-from .limits import MAX_ALIGNED, checked_text, refusal, remark, showing_errors
+from .limits import MAX_ALIGNED, checked_text, failure, refusal, remark, showing_errors, shown_error
 from .review_format import texts_digest
 from .review_view import review_panel
 from .saved_reviews import delete_unedited, reviews_of
@@ -30,20 +29,20 @@ _EXAMPLES = _HERE.parent / "examples"
 STYLE, _SCRIPT = ((_HERE / f"review_panel.{kind}").read_text(encoding="utf-8") for kind in ("css", "js"))
 _REQUEST = TypeAdapter(review_commands.Request)
 _WORKING = "() => document.querySelector('button#align').classList.{}('working')"
-_DOWNLOAD = (
-    "(file) => { Object.assign(document.createElement('a'), { href: file.url, download: file.orig_name }).click() }"
-)
 
 
 @contextmanager
 def _reading(path: str) -> Iterator[None]:
-    with showing_errors("无法读取文件"):
-        try:
-            yield
-        except InputError as error:
-            message = str(error).replace(path, Path(path).name)
-            cause, option, _ = message.partition("--encoding:")
-            raise InputError(f"{cause}encoding and upload it again" if option else message) from error
+    try:
+        yield
+    except InputError as error:
+        message = str(error).replace(path, Path(path).name)
+        cause, option, _ = message.partition("--encoding:")
+        if option:
+            raise refusal(
+                "文件不是所选的编码。请另选编码，再上传一次。", f"{cause}encoding and upload it again"
+            ) from error
+        raise shown_error(failure("无法读取此文件：它可能已损坏、太长，或不是支持的格式。", message)) from error
 
 
 def _read_upload(path: str, encoding: str) -> str:
@@ -53,7 +52,7 @@ def _read_upload(path: str, encoding: str) -> str:
 
 def _begin(digest: str, make_beads: Callable[[], list[Bead]], doubtful_first: bool, request: gr.Request) -> str:
     """Gives the review's key. The same texts or file go on with the review that they have."""
-    with showing_errors("无法完成"):
+    with showing_errors("无法完成。"):
         reviews = reviews_of(visitor(request))
         known = reviews.find(digest)
         with reviews.open(known or reviews.add(digest, make_beads())) as saved:
@@ -81,14 +80,14 @@ def review(asked: object, request: gr.Request) -> dict[str, object]:
     try:
         return review_commands.answer(reviews_of(visitor(request)), _REQUEST.validate_python(asked))._asdict()
     except InputError as error:
-        return {"message": both(f"无法完成（{error}）", str(error)), "is_refused": True}
+        return {"message": failure("无法完成。", str(error)), "is_refused": True}
 
 
 def _export(suffix: str, request: gr.Request, key: str = "") -> str:
     """A page names its review. A program that names none gets its latest."""
     if suffix not in EXPORT_SUFFIXES:
         raise refusal("请选择格式。", "Choose a format.")
-    with showing_errors("无法导出"):
+    with showing_errors("无法导出。"):
         reviews = reviews_of(visitor(request))
         titles = reviews.titles()
         if (key := key or next(iter(titles), "")) not in titles:
@@ -133,7 +132,7 @@ def add_align_tab(app: gr.Blocks) -> None:
         ended(None, js=_WORKING.format("remove"))
     with_key = "async (suffix) => [suffix, await reviewPanel.key()]"
     exported = export.click(_export, [suffix, key], download, js=with_key, api_name="export")
-    exported.success(None, download, js=_DOWNLOAD)
+    exported.success(None, download, js=DOWNLOAD)
 
 
 def _add_texts() -> tuple[list[gr.Textbox], list[gr.UploadButton]]:

@@ -8,11 +8,12 @@ from ..library.memory import Memory
 from ..reports.pages import template_source
 from ..translation.glossary import Glossary
 from ..translation.translator import Translator
-from . import align_tab, labels
+from . import align_tab, dictionary, labels
 from .browser import NAME_THE_VISITOR, keep_tab
 from .limits import MAX_UPLOAD
 from .translate_tab import TranslateTab
-from .views import STYLE
+from .translating import Model
+from .views import PRINT_STYLE, STYLE
 
 _HOUR = 3600
 
@@ -24,7 +25,7 @@ def launch(
     with gr.Blocks(title="hf_ancient", analytics_enabled=False, delete_cache=(_HOUR, _HOUR)) as app:
         gr.Markdown(labels.label("heading") if translator.is_chinese else "## hf_ancient")
         with gr.Tabs() as tabs:
-            translating = TranslateTab(app, translator, memory, glossary)
+            translating = TranslateTab(app, Model(translator, memory, glossary))
             align_tab.add_align_tab(app)
             if translator.can_punctuate:
                 translating.add_punctuate_tab(tabs)
@@ -33,8 +34,8 @@ def launch(
     theme = gr.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["monospace"])
     app.queue(max_size=200).launch(
         theme=theme,
-        css=STYLE + labels.STYLE + template_source("reading.css") + align_tab.STYLE,
-        head=NAME_THE_VISITOR,
+        css=STYLE + labels.STYLE + template_source("reading.css") + dictionary.STYLE + align_tab.STYLE,
+        head=f"{NAME_THE_VISITOR}<style>{PRINT_STYLE}</style>",
         i18n=labels.I18N,
         max_file_size=MAX_UPLOAD,
         run_history=False,

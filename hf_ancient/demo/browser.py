@@ -17,6 +17,9 @@ NAME_THE_VISITOR = """<script>
   try { window.keptTab = sessionStorage.getItem('hf_ancient tab') } catch {}
 }
 </script>"""
+DOWNLOAD = (
+    "(file) => { Object.assign(document.createElement('a'), { href: file.url, download: file.orig_name }).click() }"
+)
 
 
 def visitor(request: gr.Request) -> str:
@@ -29,16 +32,21 @@ def shown_html(markup: str) -> str:
     return markup.replace("__i18n__", "&#95;_i18n__")
 
 
-def keep_in_browser(app: gr.Blocks, box: gr.Textbox) -> None:
+def remember(name: str) -> str:
+    """A script that keeps its argument until the browser's tab is closed."""
+    return f"(text) => {{ try {{ sessionStorage.setItem('hf_ancient {name}', text ?? '') }} catch {{}} }}"
+
+
+def recall(name: str) -> str:
+    """A script that puts what was kept, if anything, in place of its first argument."""
+    kept = f"sessionStorage.getItem('hf_ancient {name}')"
+    return f"(first, ...rest) => {{ try {{ first = {kept} || first }} catch {{}} return [first, ...rest] }}"
+
+
+def keep_in_browser(app: gr.Blocks, box: gr.Textbox | gr.Radio) -> None:
     """Gradio reloads the page when a lost connection comes back, which would wipe what was typed."""
-    key = f"'hf_ancient {box.elem_id}'"
-    box.change(None, box, js=f"(text) => {{ try {{ sessionStorage.setItem({key}, text ?? '') }} catch {{}} }}")
-    app.load(
-        None,
-        box,
-        box,
-        js=f"(text) => {{ try {{ return text || sessionStorage.getItem({key}) || '' }} catch {{ return text }} }}",
-    )
+    box.change(None, box, js=remember(box.elem_id))
+    app.load(None, box, box, js=f"(value) => ({recall(box.elem_id)})(value)[0]")
 
 
 def keep_tab(app: gr.Blocks, tabs: gr.Tabs) -> None:

@@ -2,18 +2,22 @@
 
 import gradio as gr
 
-from ..words.output_script import write_in_script
+from ..reports.pages import in_traditional, template_source
 
 _LABELS = {
     "heading": ("## hf_ancient 文言文", "## hf_ancient Classical Chinese"),
     "translate": ("翻译", "Translate"),
     "text": ("原文", "Text"),
     "direction": ("方向", "Direction"),
+    "to_modern": ("文言 → 白话", "To modern"),
+    "to_classical": ("白话 → 文言", "To classical"),
     "year": ("起始年份", "Starting year"),
     "examples": ("示例", "Examples"),
     "translation": ("译文", "Translation"),
     "download_text": ("下载译文", "Download the translation"),
     "download_page": ("下载本页", "Download this page"),
+    "download_handout": ("下载 Word 讲义", "Download a Word handout"),
+    "print": ("打印", "Print"),
     "attention": ("注意力图", "Attention picture"),
     "number": ("句子序号", "Sentence number"),
     "show": ("显示", "Show"),
@@ -30,7 +34,7 @@ _LABELS = {
     "export": ("导出", "Export"),
     "punctuate": ("标点", "Punctuate"),
     "bare": ("无标点文言", "Unpunctuated text"),
-    "result": ("结果", "Result"),
+    "result": ("结果（可修改）", "Result, which you can correct"),
     "pass_on": ("翻译此结果", "Translate the result"),
 }
 # Gradio's own keys share the table.
@@ -39,11 +43,11 @@ _CHINESE = {_PREFIX + key: chinese for key, (chinese, _) in _LABELS.items()}
 I18N = gr.I18n(
     en={_PREFIX + key: english for key, (_, english) in _LABELS.items()},
     zh=_CHINESE,
-    **{"zh-CN": _CHINESE, "zh-TW": {key: write_in_script(text, "", False, True) for key, text in _CHINESE.items()}},
+    **{"zh-CN": _CHINESE, "zh-TW": {key: in_traditional(text) for key, text in _CHINESE.items()}},
 )
 # Results and errors carry both languages, as Gradio translates only whole labels. It sets the page's `lang`.
-STYLE = """
-html:lang(zh) .in-english, html:not(:lang(zh)) .in-chinese { display: none }
+STYLE = f"""{template_source("languages.css")}
+html:not(:lang(zh)) .cause, html:lang(zh) .toast-title {{ display: none }}
 """
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import gradio as gr
+from markupsafe import Markup
 
 from ..errors import InputError
 from ..reports.pages import both
@@ -11,13 +12,21 @@ from ..reports.pages import both
 MAX_TRANSLATED = 20_000
 MAX_ALIGNED = 2_000_000
 MAX_UPLOAD = "30mb"
-# The tokenizer and the cores serve one request at a time; the others queue.
-MODEL_QUEUE = {"concurrency_id": "model", "concurrency_limit": 1}
+
+
+def shown_error(message: Markup) -> gr.Error:
+    # Gradio shows the message as HTML, and it may quote the user.
+    return gr.Error(message, title="", print_exception=False)
 
 
 def refusal(chinese: str, english: str) -> gr.Error:
-    # Gradio shows the message as HTML, and it may quote the user.
-    return gr.Error(both(chinese, english), title="", print_exception=False)
+    return shown_error(both(chinese, english))
+
+
+def failure(chinese: str, english: str) -> Markup:
+    """The package's own messages are English, so a Chinese page says what failed and keeps them folded away."""
+    folded = Markup('<details class="cause"><summary>{}</summary>{}</details>')
+    return both(chinese, english) + folded.format(both("英文详情", ""), english)
 
 
 def remark(chinese: str, english: str) -> None:
@@ -37,8 +46,7 @@ def checked_text(text: object, limit: int) -> str:
 
 @contextmanager
 def showing_errors(chinese: str) -> Iterator[None]:
-    """The package's own messages are English, so `chinese` says what failed."""
     try:
         yield
     except InputError as error:
-        raise refusal(f"{chinese}（{error}）", str(error)) from error
+        raise shown_error(failure(chinese, str(error))) from error

@@ -62,7 +62,7 @@ def answer(reviews: SavedReviews, request: Request) -> Reply:
             messages = [_obey(command, saved, request) for command in request.commands]
             return _reply(reviews, saved, next(filter(None, reversed(messages)), ""))
         reviews.delete(saved.key)
-    return _latest(reviews, both(f"已删除：{saved.title}", f"Deleted: {saved.title}"))
+    return _latest(reviews, both("已删除：{}", "Deleted: {}", saved.title))
 
 
 def _latest(reviews: SavedReviews, message: str) -> Reply:

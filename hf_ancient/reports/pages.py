@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from ..storage.escaping import markup_text
+from ..words.output_script import write_in_script
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -38,11 +39,18 @@ def templates() -> "Environment":
     return environment
 
 
-def both(chinese: str, english: str) -> Markup:
-    """A file shows both, and the demo the one in its visitor's language."""
-    return Markup('<span class="in-chinese">{}</span><span class="in-english" lang="en">{}</span>').format(
-        chinese, english
-    )
+@lru_cache(maxsize=1024)
+def in_traditional(chinese: str) -> str:
+    return write_in_script(chinese, chinese, False, True)
+
+
+def both(chinese: str, english: str, *quoted: object) -> Markup:
+    """`languages.css` shows the one in the page's language and script. `quoted` go as they are in place of {}."""
+    texts = (text.format(*quoted) if quoted else text for text in (chinese, in_traditional(chinese), english))
+    return Markup(
+        '<span class="in-chinese">{}</span><span class="in-traditional">{}</span>'
+        '<span class="in-english" lang="en">{}</span>'
+    ).format(*map(_escaped, texts))
 
 
 def marked_runs(text: str, spans: Sequence[Span], start: int = 0, end: int | None = None) -> Iterator[Run]:

@@ -15,8 +15,12 @@ def json_line(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False).translate(_LINE_SEPARATORS) + "\n"
 
 
+def xml_characters(text: str) -> str:
+    return text.translate(_FORBIDDEN)
+
+
 def markup_text(text: str) -> str:
-    return html.escape(text.translate(_FORBIDDEN)).replace("\r", "&#13;")
+    return html.escape(xml_characters(text)).replace("\r", "&#13;")
 
 
 def spreadsheet_cell(text: str) -> str:

@@ -42,6 +42,7 @@ class Options(UserOptions):
         as_records: The sentences will be shown one by one, not put back into the document. They then get their
             confidence and the memory's near matches, and nothing in them is escaped.
         is_page: The document is HTML or Markdown, though it may show no tag.
+        punctuate: Add the marks that a classical text seems to lack.
         interactive: Each line is answered before the next is read.
         step: Lines are yielded every so many sentences, at some cost in speed.
         on_progress: Told how many more sentences are done.
@@ -52,6 +53,7 @@ class Options(UserOptions):
 
     as_records: bool = False
     is_page: bool = False
+    punctuate: bool = True
     interactive: bool = False
     step: int | None = None
     on_progress: Callable[[int], object] = lambda count: None

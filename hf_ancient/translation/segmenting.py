@@ -89,7 +89,7 @@ class ChineseSegmenter(LineSegmenter):
         if self._to_english:  # The model sees the quotation marks, and writes its own.
             texts = [text.translate(_CURLY_QUOTES) for text in texts]
         marks: list[dict[int, str]] = [{}] * len(texts)
-        if self._punctuator:
+        if self._punctuator and self._options.punctuate:
             marks = self._punctuator.find_marks(texts, _SHORTEST_TO_PUNCTUATE, _SHORTEST_STRETCH)
         texts = list(map(insert_marks, texts, marks))
         passages = self._aids.passages(texts)
@@ -182,10 +182,13 @@ class ChineseSegmenter(LineSegmenter):
 
     def _pieces(self, sentence: str, passage: Passage | None) -> list[Piece]:
         if passage and passage.translation:
-            translation = passage.translation
+            piece = published_piece(sentence, passage.translation)
             if passage.classic:
-                translation = quotes_in(sentence[: passage.start]) + translation + quotes_in(sentence[passage.end :])
-            pieces = [published_piece(sentence, translation)]
+                # Corner brackets at either end already pass round the piece.
+                opening = quotes_in(sentence[len(piece.before) : passage.start])
+                closing = quotes_in(sentence[passage.end : len(sentence) - len(piece.after)])
+                piece = replace(piece, published=opening + passage.translation + closing)
+            pieces = [piece]
         else:
             pieces = chinese_pieces(sentence, self._language, self._masker, self._piece_scale)
         return [replace(piece, terms=self._terms(piece)) for piece in pieces]

@@ -50,7 +50,8 @@ def test_translating_in_a_browser(page):
     page.get_by_role("button", name="六月辛卯").click()
     page.wait_for_function("document.querySelector('#text textarea').value.includes('辛卯')")
     page.click("button#translate")
-    expect(page.locator("#translation .day")).to_have_text("十二日（辛卯）")
+    expect(page.locator("#translation .sentence .day")).to_have_text("十二日（辛卯，公元90年7月27日）")
+    expect(page.locator("#translation .flag")).to_have_count(0)
     page.get_by_text("Attention picture").click()
     page.click("#draw")
     expect(page.locator("#picture tr").first).to_contain_text("章和二年")
@@ -63,10 +64,25 @@ def test_translating_in_a_browser(page):
     expect(page.locator("#picture tr").first).to_contain_text("永元二年六月")
 
     page.get_by_label("To modern").check()
+    page.fill("#year textarea", "-403")
     translate(page, f"甲子，王得{HOSTILE}而还。")
+    expect(page.locator("#translation .year")).to_contain_text("246 BCE to 1911 CE")
     expect(page.locator("#translation")).to_contain_text(HOSTILE)
     expect(page.locator("#translation")).to_contain_text("date left alone")
     expect(page.locator("#picture tr")).to_have_count(0)
+
+
+def test_a_new_text_takes_the_place_of_a_long_one_and_outlives_a_reload(page):
+    translate(page, invented_passage(2000)[0][:MAX_TRANSLATED])
+    expect(page.locator("#status progress")).to_be_visible()
+    page.get_by_label("To classical").check()
+    translate(page, "皇帝非常高兴。")
+    for reloads in (False, True):
+        if reloads:
+            page.reload()
+        expect(page.locator("#translation .original")).to_have_text("皇帝非常高兴。")
+        expect(page.locator("#status progress")).to_have_count(0)
+        expect(page.get_by_label("To classical")).to_be_checked()
 
 
 @pytest.mark.parametrize("page", [{"locale": "zh-CN", "color_scheme": "dark"}], indirect=True)
@@ -81,15 +97,27 @@ def test_reading_in_chinese_in_the_dark(page):
     expect(published.locator(".origin")).to_have_text("译文出自 史记", use_inner_text=True)
     expect(machine.locator(".origin")).to_have_text("机器翻译", use_inner_text=True)
     expect(machine.locator("rt")).to_have_text("hōng")
-    expect(machine.locator(".note")).to_be_hidden()
-    machine.locator(".word").click()
-    expect(machine.locator(".note")).to_be_in_viewport()
     assert machine.evaluate("element => parseInt(getComputedStyle(element).color.slice(4))") > 200
+    sheet = page.locator("#dictionary .sheet")
+    machine.locator(".word").last.click()
+    expect(sheet.locator(".note")).to_be_in_viewport()
+    expect(sheet.locator(".here").first).to_contain_text("死", use_inner_text=True)
+    page.keyboard.press("Escape")
+    published.locator(".original").first.click(position={"x": 5, "y": 15})
+    expect(sheet.locator("b").last).to_have_text(PAIRS[0][0][0])
+    page.keyboard.press("Escape")
+    page.fill("#dictionary input", "不耻下问")
+    page.keyboard.press("Enter")
+    expect(sheet).to_contain_text("《论语·公冶长》")
 
-    for kind, wanted in (("text", f"{PAIRS[0][1]}{PAIRS[1][1]}\n\n太子"), ("page", "<ruby>薨")):
+    for kind, wanted in (("text", f"{PAIRS[0][1]}{PAIRS[1][1]}\n\n太子"), ("page", "<ruby>薨"), ("handout", "word/")):
         with page.expect_download() as download:
             page.click(f"#download-{kind}")
-        assert wanted in download.value.path().read_text(encoding="utf-8")
+        assert download.value.suggested_filename.startswith("陈胜者-阳城人也")
+        assert wanted.encode() in download.value.path().read_bytes()
+    page.emulate_media(media="print")
+    expect(machine.locator(".notes")).to_be_visible()
+    expect(page.locator("button#translate")).to_be_hidden()
 
 
 def test_the_text_outlives_a_lost_connection(page):
@@ -332,9 +360,12 @@ def test_punctuating_in_a_browser(page):
     page.fill("#bare textarea", "学而时习之不亦说乎")
     page.click("button#punctuate")
     expect(page.locator("#punctuated textarea")).to_have_value("学而时习之，不亦说乎？")
+    corrected = "太宗谓侍臣曰为君之道必须先存百姓。"
+    page.fill("#punctuated textarea", corrected)
     page.click("#pass-on")
-    expect(page.locator("#translation .original")).to_contain_text(re.compile("学而时.*之，不亦"))
-    expect(page.locator("#translation .translation")).to_be_visible()
+    expect(page.locator("#translation .sentence")).to_have_count(1)
+    expect(page.locator("#text textarea")).to_have_value(corrected)
+    expect(page.locator("#translation")).not_to_contain_text("punctuation added")
 
 
 def test_every_format_downloads(address):
