@@ -59,7 +59,7 @@ class TranslateTab:
         names = {MODERN: label("to_modern"), ANCIENT: label("to_classical")}
         choices = [(names.get(code, f"→ {code}"), code) for code in translator.directions]
         with gr.Tab(label("translate"), id="translate"):
-            self._visit = gr.State(_Visit(), delete_callback=_Visit.stop)
+            self._visit = gr.State(_Visit())
             self._text = gr.Textbox(label=label("text"), lines=3, max_lines=10, elem_id="text")
             with gr.Row():
                 default, shown = translator.target_language(None), bool(choices)
@@ -144,6 +144,13 @@ class TranslateTab:
         return ReadingPage(job.reading, has_dictionary=self._model.translator.is_chinese)
 
     def _watch(self, visit: _Visit) -> Iterator[dict[object, object]]:
+        try:
+            yield from self._updates(visit)
+        except GeneratorExit:  # The page was closed or reloaded, and others are waiting for the model.
+            visit.stop()
+            raise
+
+    def _updates(self, visit: _Visit) -> Iterator[dict[object, object]]:
         """Show the visit's translation as it comes, turning to a newer one as soon as there is one."""
         job = None
         while visit.job is not job and (job := visit.job):
