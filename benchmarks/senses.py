@@ -21,8 +21,8 @@ from hf_ancient.words.uses import Use, leading, words_in
 
 from .common import argument_parser, print_table, sentence_pairs
 
-# Of the dev references.
-FALSE_ALARMS = 0.026
+# Of the dev references. The words that are left as they stood add to it.
+FALSE_ALARMS = 0.015
 
 
 class Known(NamedTuple):
@@ -70,6 +70,12 @@ def other_senses(case: Known) -> list[str]:
     return [word for word in words if word and right.isdisjoint(word)]
 
 
+def has_shifted(case: Known) -> bool:
+    """An office such as 参军 rightly stands as it is."""
+    word = case.use.word
+    return case.sense.kind == "古今异义" and len(word) > 1 and word not in equivalents(case.sense.gloss)
+
+
 def planted(case: Known, wrong: str) -> Comparison:
     return Comparison(case.ancient, case.modern[: case.start] + wrong + case.modern[case.end :])
 
@@ -79,12 +85,12 @@ def is_found(case: Known, wrong: str) -> bool:
 
 
 def fit(pairs: Sequence[tuple[str, str]], cases: Sequence[Known]) -> None:
-    draw, sound = random.Random(0), [list(suspects(Comparison(*pair))) for pair in pairs]
+    draw, sound = random.Random(0), [[each for each in suspects(Comparison(*pair)) if each.evidence] for pair in pairs]
     faulty: list[Suspect] = []
     for case in cases:
         if others := other_senses(case):
             found = suspects(planted(case, draw.choice(others)))
-            faulty += [each for each in found if each.finding.ancient_span == case.use.span]
+            faulty += [each for each in found if each.evidence and each.finding.ancient_span == case.use.span]
     rows = [(1, *each.evidence) for each in faulty] + [-np.array([1, *each.evidence]) for row in sound for each in row]
     signed = np.array(rows, float)
     weights = (
@@ -96,7 +102,7 @@ def fit(pairs: Sequence[tuple[str, str]], cases: Sequence[Known]) -> None:
 
 def planting(cases: Sequence[Known]) -> list[list[object]]:
     draw, choices = random.Random(0), [(case, others) for case in cases if (others := other_senses(case))]
-    shifted = [case for case in cases if case.sense.kind == "古今异义" and len(case.use.word) > 1]
+    shifted = [case for case in cases if has_shifted(case)]
     rows = {
         "Any other sense": [is_found(case, draw.choice(others)) for case, others in choices],
         "The commonest other sense": [is_found(case, others[0]) for case, others in choices],

@@ -48,7 +48,8 @@ class Annotated(NamedTuple):
 def _likelihood(sense: Sense, place: Place) -> float:
     if sense.word_class == "专名" and sense.word in place.text:
         return PART_OF_GLOSS
-    if found := place.match(sense):
+    # A longer word that is left as it stands shows little: translators leave 妻子 for wife and children too.
+    if (found := place.match(sense)) and not (len(sense.word) > 1 and found in sense.word and sense.word in place.text):
         return WHOLE_GLOSS if len(found) > 1 else ONE_CHARACTER
     if not gloss_letters(sense.gloss).isdisjoint(place.text):
         return PART_OF_GLOSS

@@ -8,26 +8,29 @@ from typing import NamedTuple
 
 from ..library.senses import Place, Rendered
 from ..words.headwords import senses_of
+from ..words.lexicon import find_word
 from ..words.senses import equivalents, gloss_letters
 from ..words.uses import Use, uses_at, word_spans, words_in
 from .comparing import Comparison
 from .findings import Finding
 
 # Fitted by `python -m benchmarks.senses --fit`, for the terms of `_evidence`. They rest on words/context.npz.
-WEIGHTS = (-0.54, -0.8, -0.49, -1.43, -1.88, -1.6, -0.54, -0.21)
-THRESHOLD = 2.39
-# A sense with this chance is never reported.
-_POSSIBLE = 0.1
-_NEIGHBOURS = 3
+WEIGHTS = (-0.33, -1.1, -0.96, -1.24, -1.97, -1.97, -0.07, -0.06)
+THRESHOLD = 1.79
+# A sense with the first chance is never reported, nor a word left as it stood with the second.
+_POSSIBLE, _POSSIBLY_CURRENT = 0.03, 0.1
+_NEIGHBOURS, _HABITUALLY_LEFT = 3, 600
 
 
 class Suspect(NamedTuple):
+    """There is no `evidence` to weigh for a word that is left as it stood."""
+
     finding: Finding
-    evidence: tuple[float, ...]
+    evidence: tuple[float, ...] = ()
 
     @property
-    def score(self) -> float:
-        return sum(map(math.prod, zip(WEIGHTS, self.evidence, strict=True)))
+    def is_wrong(self) -> bool:
+        return not self.evidence or sum(map(math.prod, zip(WEIGHTS, self.evidence, strict=True))) > THRESHOLD
 
 
 @cache
@@ -51,7 +54,7 @@ def suspects(pair: Comparison) -> Iterator[Suspect]:
         place = rendered.place(*span)
         if rendering := next((each for each in _telling(text[slice(*span)])[0] if each in place.text), ""):
             found[span] = place, rendering
-    unlikely = {use.span for use in uses_at(text, list(found)) if _chance(use, found[use.span][1]) < _POSSIBLE}
+    unlikely = {use.span for use in uses_at(text, list(found)) if _is_unlikely(use, found[use.span][1])}
     words = words_in(text) if unlikely else []
     for number, use in enumerate(words):
         if use.span in unlikely:
@@ -59,14 +62,34 @@ def suspects(pair: Comparison) -> Iterator[Suspect]:
             start = place.start + place.text.index(rendering)
             near = [each for each in words[max(0, number - _NEIGHBOURS) : number + _NEIGHBOURS + 1] if each is not use]
             finding = Finding("sense", use.span, (start, start + len(rendering)))
-            yield Suspect(finding, _evidence(use, place, rendering, near))
+            if rendering != use.word:
+                yield Suspect(finding, _evidence(use, place, rendering, near))
+            elif not _may_stand(use, place):
+                yield Suspect(finding)
 
 
 def _chance(use: Use, rendering: str) -> float:
     """That the word means `rendering` here. It may stand for itself in any sense that is still current."""
     if rendering == use.word:
-        return sum(chance for sense, chance in use.ranked() if sense.kind != "古今异义" or rendering in sense.gloss)
+        old = (
+            each
+            for sense, each in use.ranked()
+            if sense.kind == "古今异义" and rendering not in equivalents(sense.gloss)
+        )
+        return max(0, 1 - sum(old))
     return sum(chance for sense, chance in use.ranked() if rendering in equivalents(sense.gloss))
+
+
+def _is_unlikely(use: Use, rendering: str) -> bool:
+    return _chance(use, rendering) < (_POSSIBLY_CURRENT if rendering == use.word else _POSSIBLE)
+
+
+def _may_stand(use: Use, place: Place) -> bool:
+    """Its old sense is spelt out beside it, as in 妻子儿女, or translators habitually leave it, like 河南."""
+    if not (gloss_letters(use.ranked()[0][0].gloss) - set(use.word)).isdisjoint(place.text):
+        return True
+    word = find_word(use.word)
+    return word is not None and dict(word.renderings).get(use.word, 0) >= _HABITUALLY_LEFT
 
 
 def _evidence(use: Use, place: Place, rendering: str, near: list[Use]) -> tuple[float, ...]:
@@ -76,16 +99,16 @@ def _evidence(use: Use, place: Place, rendering: str, near: list[Use]) -> tuple[
     wrong = (gloss_letters(sense.gloss) for sense, _ in ranked if rendering in equivalents(sense.gloss))
     rest = Place(place.start, place.text.replace(rendering, ""), place.core.replace(rendering, ""))
     return (
-        math.log(_chance(use, rendering) + 1e-3),
-        use.word in rendering and use.word != rendering,
+        math.log(_chance(use, rendering) + 1e-4),
+        use.word in rendering,
         any(letters & gloss_letters(ranked[0][0].gloss) - own for letters in wrong),
         sum(chance for sense, chance in others if not (gloss_letters(sense.gloss) - own).isdisjoint(place.text)),
         sum(chance for sense, chance in others if rest.match(sense)),
-        any(rendering != each.word and _chance(each, rendering) >= _POSSIBLE / 2 for each in near),
+        any(rendering != each.word and _chance(each, rendering) >= _POSSIBLE for each in near),
         any(not set(rendering).isdisjoint(set(each.word) - own) for each in near),
         math.log(len(place.text)),
     )
 
 
 def check_senses(pair: Comparison) -> Iterator[Finding]:
-    return (suspect.finding for suspect in suspects(pair) if suspect.score > THRESHOLD)
+    return (suspect.finding for suspect in suspects(pair) if suspect.is_wrong)

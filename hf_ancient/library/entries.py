@@ -119,4 +119,4 @@ def _shown(source: str, translation: str, span: Span, senses: Sequence[Sense]) -
     (use,) = uses_at(source, [span])
     sense = use.ranked()[0][0]
     rendering = Rendered(source, translation).place(*span).match(sense)
-    return (sense, rendering) if rendering or use.cues() else (None, "")
+    return (sense, rendering) if use.cues() or (rendering and use.doubt < 0.5) else (None, "")

@@ -18,6 +18,8 @@ from .senses import in_gloss
 # The chance that an edition would give a note: to any sense, and to one that is still current. Set on the dev poems.
 LEAST_DIFFICULTY, _STILL_NOTED = 0.07, 0.2
 _SURELY_KEPT = 0.6
+# Of a word's many rare senses, one often comes first by accident.
+_COMMON_SENSES, _SURE = 3, 0.9
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def _from_dictionary(source: str, words: Sequence[Use], in_names: set[int]) -> I
     for use in words:
         ranked, chances = zip(*use.ranked(), strict=True)
         senses = ranked[: leading(chances)]
-        if senses and _misleads(use, senses[0], chances[0], not in_names.isdisjoint(range(*use.span))):
+        if senses and _misleads(use, senses[0], chances[0], in_names.issuperset(range(*use.span))):
             yield Note(source[slice(*use.span)], use.span, senses[0].reading, _wording(senses))
 
 
@@ -92,17 +94,24 @@ def _misleads(use: Use, sense: Sense, chance: float, is_in_name: bool) -> bool:
     syllables, is_character = sense.reading.split(), len(use.word) == 1
     if sense.word_class == "专名":
         return not is_character and any(map(is_hard, use.word, syllables))
-    if is_character and (is_in_name or (use.doubt > _SURELY_KEPT and not use.cues())):
+    if is_in_name:
+        return not is_character and any(map(is_unexpected, use.word, syllables))
+    if is_character and use.doubt > _SURELY_KEPT and not use.cues():
+        return False
+    if sense not in senses_of(use.word)[:_COMMON_SENSES] and chance < _SURE and not use.cues():
         return False
     if sense.kind.endswith("”") or any(map(is_uncommon, use.word)):
         return True
     # A guess at a common word's sense is worth less than silence.
     difficulty = context().difficulty(sense) * chance
+    # 遣 as 派遣 still means what it did.
+    is_current = is_character and any(use.word in each for each in equivalents(sense.gloss))
+    if is_current and sense == senses_of(use.word)[0]:
+        return False
     if any(map(is_unexpected, use.word, syllables)):
         return not is_character or difficulty >= LEAST_DIFFICULTY / 4
-    # 遣 as 派遣 still means what it did.
-    if is_character and any(use.word in each for each in equivalents(sense.gloss)):
-        return difficulty >= _STILL_NOTED and sense != senses_of(use.word)[0]
+    if is_current:
+        return difficulty >= _STILL_NOTED
     return difficulty >= LEAST_DIFFICULTY or sense.kind == "古今异义"
 
 
@@ -110,6 +119,8 @@ def _wording(senses: Sequence[Sense]) -> str:
     if len(senses) == 1:
         return _gloss(senses[0])
     first, second = senses
+    if (_brief(first), first.reading) == (_brief(second), second.reading):
+        return _brief(first)
     reading = "" if second.reading == first.reading else f"（{second.reading}）"
     return f"可能是“{_brief(first)}”，也可能是“{_brief(second)}”{reading}"
 

@@ -45,7 +45,9 @@ def equivalents(gloss: str) -> tuple[str, ...]:
     words = re.sub("（[^）]*）", "", gloss).partition("；")[0].split("，")
     # Of 到……去 the longer part is taken, and 高大的 stands as well without its 的.
     parts = (max(word.split("……"), key=len) for word in words)
-    return tuple(dict.fromkeys(re.sub("(?<=..)的$", "", part) for part in parts if part))
+    found = [re.sub("(?<=..)的$", "", part) for part in parts if part]
+    # 妻子和儿女 is as often 妻子儿女.
+    return tuple(dict.fromkeys([*found, *(re.sub("(?<=..)和(?=..)", "", word) for word in found)]))
 
 
 @cache

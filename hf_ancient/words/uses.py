@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,8 +21,8 @@ _RUN = re.compile(f"[{HAN}]+")
 _SHORT_CUE, _LONG_CUE = 3.0, 8.0
 # The log odds of a name, and how often translators must keep its characters, for it to be taken for one.
 _LIKELY_NAME, _OFTEN_KEPT = -2.0, 0.25
-# A sense is given alone if it is so many times as likely as the next, and two are if they have this chance together.
-_CLEAR_LEAD, _LEAST_CHANCE = 2.5, 0.6
+# The chance that a sense needs to be given alone, and that two need together.
+_ONE_SENSE, _TWO_SENSES = 0.7, 0.75
 _DAY = re.compile("[甲乙丙丁戊己庚辛壬癸][子丑寅卯辰巳午未申酉戌亥]")
 
 
@@ -96,6 +96,10 @@ class Use:
 
     def ranked(self) -> list[tuple[Sense, float]]:
         """The senses with their chances, likeliest first."""
+        return self._ranked
+
+    @cached_property
+    def _ranked(self) -> list[tuple[Sense, float]]:
         odds = list(self._odds)
         for index, (start, end) in self.cues().items():
             odds[index] += _LONG_CUE if end - start > 2 else _SHORT_CUE
@@ -108,10 +112,9 @@ class Use:
 
 def leading(chances: Sequence[float]) -> int:
     """How many senses to give: one, or two where neither clearly leads, or none where even those are a guess."""
-    first, second = [*chances, 0.0][:2]
-    if first + second < _LEAST_CHANCE:
-        return 0
-    return 1 if first >= _CLEAR_LEAD * second else 2
+    if chances[0] >= _ONE_SENSE:
+        return 1
+    return 2 if sum(chances[:2]) >= _TWO_SENSES else 0
 
 
 def uses_at(text: str, spans: Sequence[Span]) -> list[Use]:

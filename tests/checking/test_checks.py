@@ -42,12 +42,17 @@ def test_each_fault_is_found_as_its_kind_at_its_place(modern, finding):
     [
         ("秦王大说。", "秦王大为{}。", "说", "陈述", "高兴"),
         ("卒于官。", "{}在任上。", "卒", "士兵", "去世"),
-        ("去國懷鄉，憂讒畏譏。", "{}國都懷念家鄉，擔心讒言害怕譏諷。", "去", "前往", "離開"),
+        ("王大說。", "王大為{}。", "說", "陳述", "高興"),
     ],
 )
 def test_a_word_in_another_of_its_senses_is_found(ancient, modern, word, wrong, right):
     assert ("sense", word, wrong) in marked(ancient, modern.format(wrong))
     assert marked(ancient, modern.format(right)) == []
+
+
+def test_a_word_left_in_its_modern_sense_is_found():
+    assert marked("尽虏其妻子而还。", "把他的妻子全部俘虏后返回。") == [("sense", "妻子", "妻子")]
+    assert marked("尽虏其妻子而还。", "把他的妻子儿女全部俘虏后返回。") == []
 
 
 def test_a_clause_weighs_the_same_whatever_is_beside_it_in_the_batch():
