@@ -182,6 +182,9 @@ class MentionReader:
         name = next((before[-size:] for size in _name_sizes() if before[-size:] in eras_by_name()), "")
         before, numbers = before.removesuffix(name), [read_number(match["year"])]
         eras = eras_by_name()[name].items() if name else reigns_named(before)
+        if name and western and western.isdigit() and not printed:  # It is no note's if it is that era's year.
+            fits = any(era.first_year + numbers[0] - 1 == int(western) for era, _ in eras)
+            printed = int(western) if fits else None
         if not name and before[-1:].isalpha():
             numbers += [read_number(match["year"][cut:].lstrip("有")) for cut in range(1, len(match["year"]))]
         cyclic = match["bracketed"] or match["cyclic"]

@@ -12,6 +12,7 @@ DAY_NUMBER = re.compile(
     "初[一二三四五六七八九十]日?"
     "|(?<![一二三四五六七八九十百千第])(?:[二三]?十[一二三四五六七八九]?|廿?[一二三四五六七八九])[日号]"
     "|(?<=月)(?:[二三]?十|廿)[一二三四五六七八九]?(?=[，。])"
+    r"|(?<=\D月)[1-3]?\d[日号]"  # But not the day of 7月27日, which is a Western date.
 )
 # Copyists write 己 and 巳 as 已, 戌 as 戍 and 戊 as 戌.
 _LOOSE_GANZHI = re.compile(f"[{STEMS}已][{BRANCHES}已戍]朔?")

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 CHUNK_CHARACTERS = 50_000
 # A chunk grows to so many times its size while it waits for a good place to end.
 _PATIENCE = 4
-_ENDS_WELL = re.compile(r"(?:^|[。！？.!?>][”’」』\"]*)¶?\s*$")
+# TEI's line marks and readings end lines in mid-sentence.
+_ENDS_WELL = re.compile(r"(?:^|(?:[。！？.!?]|(?<!lem|rdg|app|lb/)(?<!\"/)>)[”’」』\"]*)¶?\s*$")
 _CODE_EDGE = re.compile(r"^```|</?(?:script|style|teiHeader)\b|<!--|-->", re.IGNORECASE)
 
 

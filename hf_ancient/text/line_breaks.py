@@ -15,10 +15,12 @@ _NO_START = tuple("，。、；：？！”’」』》")
 _CLAUSE = re.compile(f"{_CHARACTER}+")
 _MARK = re.compile("[，。；？！,;]")
 _BYLINE = re.compile("[撰著注註編编纂輯辑校疏譯译]$")
-_REACH = 40
+_NAME = re.compile(f"(?<!{_CHARACTER}){_CHARACTER}{{2,4}}$")
+_NO_END = tuple("不弗勿毋而")
+_REACH, _LONGEST_TITLE = 40, 10
 # A line without a mark may be a title, so it is joined to the next only where a pause is very unlikely.
 _LIKELY_PAUSE, _POSSIBLE_PAUSE, _PAUSE_AFTER_A_TITLE = 0.5, 0.02, 0.001
-_TITLE_ENDING = re.compile("[记記序传傳说說赋賦论論铭銘表书書篇歌行吟曲引令慢诗詩词詞疏辞辭解志纪紀章]$|[第卷其]")
+_TITLE_ENDING = re.compile("[记記序传傳说說赋賦论論铭銘表书書篇歌行吟曲引令慢诗詩词詞疏辞辭解志纪紀章]$|[第卷其]|章句")
 
 
 def _is_verse(line: str) -> bool:
@@ -26,9 +28,20 @@ def _is_verse(line: str) -> bool:
     return len(sizes) > 1 and len(set(sizes)) == 1 and sizes[0] >= 4
 
 
+def _stands_apart(before: str, line: str, after: str) -> bool:
+    """A title above its author, an author below a title, or verse without marks. To the punctuator, a name looks like
+    the subject of what follows it."""
+    if _MARK.search(line) or line.endswith(_NO_END):
+        return False
+    if not _MARK.search(after) and len(line) <= _LONGEST_TITLE and (_NAME.search(after) or len(line) == len(after)):
+        return True
+    return bool(_NAME.search(line) and before and not _MARK.search(before))
+
+
 def guess_pauses(joints: Sequence[tuple[str, str]]) -> list[float]:
     """Without a model: a writer who punctuates a line of prose would have marked a pause at its end too."""
-    return [float(not (_MARK.search(line) and _MARK.search(after)) or _is_verse(line)) for line, after in joints]
+    runs_on = (line.endswith(_NO_END) or (_MARK.search(line) and _MARK.search(after)) for line, after in joints)
+    return [float(not each) for each in runs_on]
 
 
 def _least_chance(line: str, after: str) -> float:
@@ -47,7 +60,9 @@ def running_lines(lines: Sequence[str], is_known: bool = False, pauses: Pauses =
         if (_UNFINISHED.search(line[-4:]) and (line[-1] != "》" or _MARK.search(line))) or after.startswith(_NO_START):
             found.add(index)
         elif _CLAUSE.match(line[-1]) and _CLAUSE.match(after) and not _is_verse(line):
-            undecided.append((index, (line[-_REACH:], after[:_REACH])))
+            before = next((each for each in reversed(lines[max(0, index - 2) : index]) if each.strip()), "")
+            if not _stands_apart(before, line, after):
+                undecided.append((index, (line[-_REACH:], after[:_REACH])))
     chances = pauses([joint for _, joint in undecided]) if undecided else []
     for (index, joint), chance in zip(undecided, chances, strict=True):
         if chance < _least_chance(*joint):

@@ -44,10 +44,11 @@ def _described(depth: int) -> str:
 
 
 # Compiled on first use, as most texts have none.
-_MARKUP = rf"""(?x)(?=[<&¶(`*\[\]\#hfw{{}}+\-A-Z\u200b-\u200d\ufeff\xad⿰-⿻]|{SELECTOR})(?:
+_MARKUP = rf"""(?x)(?=[<&¶;(`*\[\]\#hfw{{}}+\-A-Z\u200b-\u200d\ufeff\xad⿰-⿻]|{SELECTOR})(?:
       (?P<block>
         (?<![^\n]) (?: ```[^`\n]*\n (?s:.*?) (?:\n```|\Z) | \#\+[^\r\n]* | \#\ (?:-\*-|[a-z_]+:)[^\r\n]* )
-        | \A (?P<fence>---|\+\+\+) [ \t\r]*\n [\w-]+[ ]?[:=] (?s:.{{0,5000}}?) \n(?P=fence) (?=[ \t\r]*(?:\n|\Z))
+        | \A \ufeff? (?P<fence>---|\+\+\+) [ \t\r]*\n [\w-]+[ ]?[:=]
+          (?s:.{{0,5000}}?) \n(?P=fence) (?=[ \t\r]*(?:\n|\Z))
         | <(?P<code>(?i:script|style|teiHeader))\b (?s:.*?) (?:</(?P=code)\s*>|\Z)
       )
     | (?P<word>
@@ -66,17 +67,22 @@ _MARKUP = rf"""(?x)(?=[<&¶(`*\[\]\#hfw{{}}+\-A-Z\u200b-\u200d\ufeff\xad⿰-⿻]
     | (?P<entity>{_ENTITY})
     | (?P<closing>
         <(?P<ruby>r[tp])>[^<>\n]{{0,100}}</(?P=ruby)> | \((?=/?[{HAN}&]){_NOTE_ROW}/{_NOTE_ROW}\)
-        | \]{_LINK_TARGET} | \]\] | \}}- | {SELECTOR} | \{{\{{ [^{{}}]{{1,5000}} \}}\}}
+        | \]{_LINK_TARGET} | \]\] | (?:;\ ?zh[a-z-]{{0,5}}:[^{{}}\n]{{0,200}})? \}}-
+        | {SELECTOR} | \{{\{{ [^{{}}]{{1,5000}} \}}\}}
         | <sup\b[^<>]{{0,200}}> (?:<a\b[^<>]{{0,500}}>)? [\[(（]?\d{{1,4}}[\])）]? (?:</a>)? </sup>
-        # TEI: other witnesses' readings, notes, and what the editor corrected or struck out.
-        | <(?P<aside>rdg|note|del|sic(?=>[^<>]{{0,200}}</sic>\s*<corr)|orig(?=>[^<>]{{0,200}}</orig>\s*<reg))\b
+        # TEI: other witnesses' readings, notes, and what the editor corrected or struck out. Then a wiki's footnote.
+        | <(?P<aside>rdg|note|del|sic(?=>[^<>]{{0,200}}</sic>\s*<corr)|orig(?=>[^<>]{{0,200}}</orig>\s*<reg)
+          |ref(?=>|\ name=|\ group=))\b
           {_ATTRIBUTES}(?<!/)> (?s:.{{0,5000}}?) </(?P=aside)>
       )
     | (?P<between>
         <!--(?s:.*?)(?:-->|\Z) | <[?!][A-Za-z][^<>]{{0,2000}}> | <pb:[^<>\n]{{0,100}}> | [¶\u200b-\u200d\ufeff\xad]
         | [A-Z]{{1,2}}\d+n\w{{4,5}}p\w{{4}}[a-z]\d\d(?:\(\d\d\))?║
       )
-    | (?P<opening> \[(?=[^\[\]\n]{{0,500}}\]{_LINK_TARGET}) | \[\[(?:[^\[\]|\n]{{1,200}}\|)? | -\{{ )
+    | (?P<opening>
+        \[(?=[^\[\]\n]{{0,500}}\]{_LINK_TARGET}) | \[\[(?:[^\[\]|\n]{{1,200}}\|)?
+        | -\{{ (?:zh[a-z-]{{0,5}}:)?
+      )
     | (?P<emphasis>\*\*)
     # <史记> is a title in poor type, unless something closes it.
     | <(?P<slash>/)?

@@ -11,6 +11,7 @@ from .line_breaks import Pauses, guess_pauses, running_columns, running_lines
 from .markup import SELECTOR, Role, Span, find_markup, in_order
 from .overlap import corresponding_offset, corresponding_pause, proportional_offset, shared_positions
 from .script import HAN
+from .sentences import NOTE_MARK
 from .typography import ordinary_forms
 
 # Markup that has a word's place is read as one private-use character, another for each.
@@ -20,7 +21,8 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _SPACED_OUT = re.compile(f" (?<=[{HAN}] )(?:[{HAN}，。、；：？！] ){{3,}}")
 _BLOCKS = (Role.BLOCK_OPENING, Role.BLOCK_CLOSING)
 _UNREAD = (Role.CLOSING, Role.BETWEEN, Role.GAP, Role.BREAK)
-_SELECTOR = re.compile(SELECTOR)
+_SELECTOR, _NOTE_MARK = re.compile(SELECTOR), re.compile(NOTE_MARK)
+_READING_TAG = re.compile(r"</?(?:app|lem|rdg|choice|sic|corr|orig|reg)\b[^<>]*>")
 _REST_OF_A_WORD = re.compile("(?<=[A-Za-z0-9&])[A-Za-z0-9]+;?")
 _start = attrgetter("start")
 
@@ -125,6 +127,10 @@ class PlainText:
             return max(words_end, len(output) - len(after))
         if (pause := corresponding_pause(self.text, place, output)) is not None:
             return pause
+        if span.role is Role.CLOSING and _NOTE_MARK.fullmatch(self.raw, span.start, span.end):
+            # It follows the whole of its word's rendering, and stays at the end of its clause.
+            pause = corresponding_pause(self.text, place + 1, output) if after[0] in "，；：、" else None
+            return proportional_offset(self.text, place, output) if pause is None else len(output[:pause].rstrip()) - 1
         if span.role is Role.BREAK:
             return _line_start(output, proportional_offset(self.text, place, output))
         if self._encloses_no_shared_character(span, output):
@@ -207,11 +213,12 @@ def find_soft_breaks(
 
 
 def _is_printed_break(line: str, after: str) -> bool:
-    """TEI marks where the printed edition's lines begin, and its own lines follow those."""
+    """TEI marks where the printed edition's lines begin, and its own lines follow those, or its readings."""
     is_marked = (
         after.lstrip().startswith(("<lb", "<pb ")) or "<lb" in line.rstrip().rpartition(">")[0].rpartition(">")[2]
     )
-    return is_marked and bool(line.strip())
+    is_among_readings = _READING_TAG.match(after.lstrip()) or _READING_TAG.fullmatch(line[line.rfind("<") :].rstrip())
+    return bool((is_marked or is_among_readings) and line.strip())
 
 
 def _printed_width(line: PlainText) -> float:

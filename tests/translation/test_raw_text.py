@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from hf_ancient import check, find_dates, punctuate, translate, translate_document
 from hf_ancient.alignment.interleaved import align_interleaved
+from hf_ancient.text.chunking import chunks
 from hf_ancient.text.numerals import ordinary_numerals
 from hf_ancient.text.reading import read_plain
 
@@ -40,6 +41,7 @@ def test_nor_any_break(number, insert, place):
     "text",
     [
         "太守即遣人随其往，寻向所志，遂迷，不\n复得路。",
+        "世尊入舍\n衛大城乞食。",
         "王不\r\n许，遂引兵还。",
         "太子闻之，\n大怒。",
         "太子闻之，大怒\n。",
@@ -60,12 +62,20 @@ def test_a_sentence_is_read_across_a_line_break_and_keeps_it(text):
     [
         "师说\n古之学者必有师。",
         "桃花源记\n晋太元中，武陵人捕鱼为业。",
+        "静夜思\n李白\n床前明月光，疑是地上霜。",
+        "记承天寺夜游\n苏轼\n元丰六年十月十二日夜，解衣欲睡，月色入户，欣然起行。",
+        "秋夜\n某氏\n孤灯照寒壁\n落叶满空庭",
         "春晓\n春眠不觉晓，处处闻啼鸟。",
         "白日依山尽，黄河入海流\n欲穷千里目，更上一层楼",
     ],
 )
 def test_a_title_or_a_line_of_verse_stays_apart(text):
     assert [sentence.source for sentence in translate_document(text)] == text.split("\n")
+
+
+def test_a_long_file_is_not_parted_at_a_printed_line():
+    lines = ["<p>王至。</p>", '<p>王不<lb n="2"/>', "許。</p>", "<p>乃还。</p>"]
+    assert list(chunks(lines, 2)) == [lines[:3], lines[3:]]
 
 
 def test_verse_is_cut_again_at_its_clauses():
@@ -92,6 +102,19 @@ def test_verse_is_cut_again_at_its_clauses():
         ("[3]其法：三分其子三百六十，限以二关，人执六马。", "其法：三分其子三百六十，限以二关，人执六马。"),
         ("不亦说（通“悦”，愉快）乎？", "不亦说乎？"),
         ("天福二年（937）春", "天福二年（937）春"),
+        ("永元二年（90）春", "永元二年（90）春"),
+        ("王至（11），二年（12）春", "王至，二年春"),
+        ("1春，王至。\n㈡夏，乃还。\n3月，大雨。", "春，王至。\n夏，乃还。\n3月，大雨。"),
+        ("2.九二：见龙在田，利见大人。", "九二：见龙在田，利见大人。"),
+        ("一、桂枝汤方：桂枝三两，芍药三两。", "桂枝汤方：桂枝三两，芍药三两。"),
+        ("[4]帝遣使谓之：卿其速来。", "帝遣使谓之：卿其速来。"),
+        ("1.行到水穷处，坐看云起时。", "行到水穷处，坐看云起时。"),
+        ("王还（是岁大旱，民多饿死）。", "王还（是岁大旱，民多饿死）。"),
+        ("予谓菊。\n①谓：认为。", "予谓菊。"),
+        ("\ufeff---\ntitle: 劝学\n---\n王至", "王至"),
+        ("或-{zh-hans:云;zh-hant:雲}-有虎<ref>一作狼。</ref>", "或云有虎"),
+        ("太子<app>\n  <lem>不</lem>\n  <rdg>亦</rdg>\n</app>\n許。", "太子不許。"),
+        ("王不\n许，遂引兵还。", "王不许，遂引兵还。"),
     ],
 )
 def test_what_is_read(raw, plain):
@@ -124,6 +147,10 @@ def test_what_is_added_to_a_page_is_escaped(command, tmp_path):
     assert "&lt;img" in command("translate", "-i", tmp_path / "in.md", "--glossary", tmp_path / "terms.tsv").out
 
 
+def test_a_note_mark_follows_the_whole_of_its_word():
+    assert re.search("好⑤，落花⑥", translate("芳草鲜美⑤，落英⑥缤纷。"))
+
+
 def test_a_writers_punctuation_stands():
     text = "公生于康熙三年甲辰五月初二日子时，卒于乾隆丙辰八月。"
     assert punctuate(text) == text and "punctuated" not in translate_document(text)[0].flags
@@ -138,6 +165,8 @@ def test_the_day_after_the_full_moon():
     [
         ("康熙卌二年三月初一日", "1703-04-16"),
         ("光绪叁拾年伍月初拾日", "1904-06-23"),
+        ("光緒卅年五月念五日", "1904-07-08"),
+        ("永元二年（90）六月辛卯", "0090-07-27"),
         ("武德九年六月庚\n申", "0626-07-02"),
     ],
 )
@@ -149,12 +178,21 @@ def test_formal_numerals_are_numbers_and_their_words_are_not():
     assert check("赐钱叁佰。", "赏赐三百钱。")[0].flags == () and check("赐钱叁佰。", "赏赐五百钱。")[0].flags == (
         "number",
     )
-    words = "陆贾拾遗，水陆十万，行伍日盛，参贰其事"
+    words = "陆贾拾遗，水陆十万，行伍日盛，参贰其事，登陆三日，大肆三日，猜贰日甚，贻我佩玖，陆拾遗"
+    assert ordinary_numerals("收银伍两，康熙陆年") == "收银五两，康熙六年"
     assert ordinary_numerals(words) == words
 
 
 @pytest.mark.parametrize(
-    ("day", "flags"), [("十二日", ()), ("二十日", ("number",)), ("二十日（辛卯）", ("number",)), ("辛卯日", ())]
+    ("day", "flags"),
+    [
+        ("十二日", ()),
+        ("二十日", ("number",)),
+        ("二十日（辛卯）", ("number",)),
+        ("辛卯日", ()),
+        ("12日", ()),
+        ("20日", ("number",)),
+    ],
 )
 def test_check_verifies_a_day_by_the_calendar(day, flags):
     (record,) = check("汉和帝永元二年六月辛卯，王薨。", f"汉和帝永元二年六月{day}，大王去世。")
