@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from .keys import key_offsets
 
-_PAUSE = re.compile(r"[，。；：？！,.;:?!…\s]")
+_PAUSE = re.compile(r"[，。；：？！,.;:?!…\s]|(?<=[曰云])[“‘「『]")
 # A chain goes on past so many rows that the text lacks, and so many letters that the rows lack.
 _SKIPPED_ROWS, _SKIPPED_LETTERS = 3, 120
 # A letter that differs counts so much against a chain.
@@ -77,9 +77,7 @@ class Matcher:
     def __init__(self, collection: Collection, text: str) -> None:
         self._collection, self._key, self._offsets = collection, collection.key(text), key_offsets(text)
         gaps = [
-            (at, text[left + 1 : right])
-            for at, (left, right) in enumerate(pairwise(self._offsets), 1)
-            if right - left > 1
+            (at, text[left:right]) for at, (left, right) in enumerate(pairwise(self._offsets), 1) if right - left > 1
         ]
         self._pauses = {0, *(at for at, gap in gaps if _PAUSE.search(gap)), len(self._key)}
         # Where a line or a quotation starts or ends.

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import LCSseq, Levenshtein
 
 from ..errors import InputError
 from ..text.reading import read_plain
@@ -17,6 +18,9 @@ from .shelves import SHORTEST_SEARCH, shelves
 Span = tuple[int, int]
 _NOTE = re.compile(r"(?P<word>[^ ：]+) ?(?P<reading>[^：]*)：(?P<sense>.*)")
 _LONGEST_QUOTATION, _MOST_PLACES = 5000, 50
+_ALONE, _INNER_PAUSE = re.compile("[^\n“”‘’「」『』]+"), re.compile("[，；：？！。](?=.)")
+# The most by which a half's share of the original and its share of the translation may differ.
+_LONGEST_HALF, _MOST_SKEW = 24, 0.15
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,36 @@ def notes_at(text: str, match: Match) -> Iterator[Note]:
                 start, end = link.start + offsets[at], link.start + offsets[at + len(word) - 1] + 1
                 position = at + len(word)
                 yield Note(text[start:end], (start, end), note["reading"], note["sense"])
+
+
+def half_sentences(text: str) -> Iterator[Match]:
+    """The first or last clause of a unit, alone on its line or in quotation marks, as 有朋自远方来 often is."""
+    for alone in _ALONE.finditer(text):
+        if len(alone[0]) > _LONGEST_HALF or len(letters := fingerprint(alone[0])) < SHORTEST_SEARCH:
+            continue
+        for (unit, *more), offset in islice(shelves().places(letters), _MOST_PLACES):
+            half = None if more else _half(unit, offset, offset + len(letters))
+            if half and shelves().stands_alone([half], len(letters)):
+                offsets = key_offsets(alone[0])
+                start, end = alone.start() + offsets[0], alone.start() + offsets[-1] + 1
+                yield Match(start, end, (Link(start, end, half),))
+                break
+
+
+def _half(unit: Row, start: int, end: int) -> Row | None:
+    """Only where the translation has a pause that the characters which it shares with the original all agree on."""
+    key, target = unit.keys[0], unit.target
+    cut = start or end
+    # Cut after a negative, one half has lost it and the other is no clause.
+    if (start == 0) == (end == len(key)) or key[cut - 1] in NEGATIVE_LETTERS:
+        return None
+    shared, fitting = LCSseq.similarity(key, fingerprint(target)), []
+    for pause in _INNER_PAUSE.finditer(target):
+        first, last = target[: pause.end()], target[pause.end() :]
+        counts = LCSseq.similarity(key[:cut], fingerprint(first)), LCSseq.similarity(key[cut:], fingerprint(last))
+        if sum(counts) == shared and min(counts) and abs(cut / len(key) - len(first) / len(target)) < _MOST_SKEW:
+            fitting.append(last if start else first)
+    return unit._replace(keys=(key[start:end],), target=fitting[0]) if len(fitting) == 1 else None
 
 
 def find_quotation(text: str) -> list[Quotation]:

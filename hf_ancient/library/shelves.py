@@ -18,6 +18,7 @@ _FINGERPRINT = re.compile(r"\n[^|\n#>=]*\|([^|]*)")
 # So many letters hardly ever have the fingerprint of others.
 SHORTEST_SEARCH = 4
 _SEED, _MOST_SEEDS, _MOST_READINGS = 5, 12, 8
+_BEFORE_A_SPEECH = re.compile("[说道问答曰告诉][^，]*：$")
 _VERSE = ("诗经", "千字文")
 
 
@@ -82,7 +83,7 @@ class Shelves:
     def stands_alone(self, rows: list[Row], letters: int) -> bool:
         """床前明月光 is a quotation. 天下大乱 and 孟子对曰 stand in any book."""
         shortest = SHORTEST_SEARCH if self.piece(rows[0].document).book in _VERSE else _SEED
-        return letters >= shortest and not rows[-1].target.endswith("：")
+        return letters >= shortest and not _BEFORE_A_SPEECH.search(rows[-1].target)
 
 
 @cache

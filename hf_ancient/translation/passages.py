@@ -11,13 +11,14 @@ from ..library.keys import key_of
 from ..library.matching import Matcher
 from ..library.memory import Memory, Published
 from ..library.notes import Note
-from ..library.quotations import Quotation, notes_at, quotation_at
+from ..library.quotations import Quotation, half_sentences, notes_at, quotation_at
 from ..library.shelves import shelves
 from ..text.overlap import proportional_offset
 
 _CLAUSE_END = re.compile("[，。；：？！,;:?!][”’」』]*(?=.*\\w)")
 _OPENING = re.compile("[“‘「『《〈（(【〔\\[]*$")
 _FIRST_LETTER = re.compile(r"[^\W\d_①-➓]")
+_BARE_LINE = re.compile(r"^[# \u3000]*(\w+)[ \r]*$", re.MULTILINE)
 _AS_CURLY = str.maketrans("「」『』", "“”‘’")
 
 
@@ -55,11 +56,27 @@ def in_memory(memory: Memory, text: str) -> Iterator[Passage]:
         yield Passage(match.start, match.end, published.translation, published, match.rows[0].document)
 
 
-def in_classics(text: str) -> Iterator[Passage]:
-    for match in Matcher(shelves(), text).matches():
+def in_classics(text: str) -> list[Passage]:
+    """In no order."""
+    matches, found = Matcher(shelves(), text).matches(), []
+    taken = {offset for match in matches for offset in range(match.start, match.end)}
+    matches += [half for half in half_sentences(text) if taken.isdisjoint(range(half.start, half.end))]
+    for match in matches:
         classic, is_usable = quotation_at(text, match)
         translation = classic.translation if is_usable else None
-        yield Passage(match.start, match.end, translation, classic=classic, notes=tuple(notes_at(text, match)))
+        found.append(Passage(match.start, match.end, translation, classic=classic, notes=tuple(notes_at(text, match))))
+    return found + list(_headings(text, found))
+
+
+def _headings(text: str, passages: Sequence[Passage]) -> Iterator[Passage]:
+    """The title and author of a piece that the text has are names, and stay as they are."""
+    pieces = {passage.classic.place: passage.classic for passage in passages if passage.classic}.values()
+    names = {key_of(name): each for each in pieces for name in (each.author, *re.findall(r"\w+", each.title))}
+    taken = {offset for passage in passages for offset in range(passage.start, passage.end)}
+    for line in _BARE_LINE.finditer(text):
+        if (classic := names.get(key_of(line[1]))) and line.start(1) not in taken:
+            classic = replace(classic, translation=line[1], notes=(), differences=())
+            yield Passage(*line.span(1), line[1], classic=classic)
 
 
 def by_line(passages: Iterable[Passage], lines: Sequence[str]) -> list[list[Passage]]:

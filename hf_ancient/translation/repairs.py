@@ -68,7 +68,11 @@ def match_ending(source: str, output: str) -> str:
     ending = source.rstrip(_TRAILING_QUOTES)[-1:]
     body = output.rstrip(_TRAILING_QUOTES)
     if ending and ending not in MARKS:
-        return output.rstrip("。，") if ending.isalnum() and source.endswith(ending) else output
+        if not ending.isalnum():
+            return output
+        return output.rstrip("。，；") if source.endswith(ending) else body.rstrip("，；") + output[len(body) :]
+    if ending and ending in "，；" and source.endswith("”" + ending) and output.endswith("”"):
+        return body.rstrip("，。；") + output[len(body) :] + ending
     if not ending or (ending in "。？！" and body.endswith(tuple("。？！.?!…"))):
         return output
     if ending in "。？！" and body.rstrip(MARKS + _TRAILING_QUOTES) != body.rstrip(MARKS):

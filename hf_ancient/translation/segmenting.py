@@ -33,7 +33,7 @@ _SHORTEST_STRETCH = 14
 _CLEAR_SCRIPT_LEAD = 3
 _CONTEXT_SENTENCES, _LONGEST_CONTEXT = 3, 200
 _CURLY_QUOTES = str.maketrans("「」『』", "“”‘’")
-_STRAIGHT_QUOTE = re.compile(f'(?<=[{HAN}，。：；？！’])"|"(?=[{HAN}‘《])')
+_STRAIGHT_QUOTE = re.compile(f'(?<=[{HAN}，。：；？！’])"|(?<=[{HAN}][,.;:?!])"|"(?=[{HAN}‘《])')
 
 
 def _curl_quotes(line: str) -> str:
@@ -43,7 +43,7 @@ def _curl_quotes(line: str) -> str:
     def curl(quote: re.Match[str]) -> str:
         nonlocal is_open
         before, after = line[quote.start() - 1 : quote.start()], line[quote.end() : quote.end() + 1]
-        is_open = before == "：" or (not is_open and bool(after.strip()))
+        is_open = before in ("：", ":") or (not is_open and bool(after.strip()))
         return "“" if is_open else "”"
 
     # Quotes round Latin text are not Chinese punctuation, and a line with any keeps all of its own.

@@ -1,6 +1,7 @@
 """The translations of the classics: their records, finding them in a reader's text, and `quote`."""
 
 import json
+import re
 import warnings
 
 import pytest
@@ -56,6 +57,9 @@ def test_a_classic_gets_our_translation_and_notes():
         "学而时习之，不亦\n说乎？有朋自远方来，不亦乐乎？",
         "子曰：「学而时习之，不亦悦乎？」",
         "温故而知新",
+        "有朋自遠方來",
+        "吾日三省吾身",
+        "子曰：「《詩》三百，一言以蔽之，曰『思無邪』。」",
         "关关雎鸠",
     ],
 )
@@ -69,6 +73,22 @@ def test_it_is_found_in_any_edition(text):
 def test_the_readers_quotes_script_and_marks_come_back():
     output = translate("子曰：「學而時①習之，不亦說乎？」")
     assert output.startswith("孔子說：「學") and output.endswith("？」") and output.count("①") == 1
+
+
+def test_half_of_a_unit_gets_its_half_of_the_translation():
+    first, second = translate("学而时习之，不亦说乎？").split("，")
+    assert translate("学而时习之") == first and "愉快" in second
+    assert not any("from_classics" in each.flags for each in translate_document("有朋自远方来不\n人知而不愠"))
+
+
+def test_a_pieces_title_and_author_stay_as_they_are():
+    assert translate("登鹳雀楼\n王之涣\n白日依山尽，黄河入海流。").startswith("登鹳雀楼\n王之涣\n太阳")
+
+
+def test_quotes_close_where_the_readers_do():
+    assert re.fullmatch('孔子说：“[^“”"]+？”', translate('子曰:"学而时习之,不亦说乎?"'))
+    assert "”，" in translate("“学而时习之，不亦说乎”，孔子之言也。")
+    assert "温习”" in translate("此“学而时习之”之谓也。")
 
 
 def test_a_quotation_inside_other_text():
