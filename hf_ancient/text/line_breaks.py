@@ -33,7 +33,8 @@ def _stands_apart(before: str, line: str, after: str) -> bool:
     the subject of what follows it."""
     if _MARK.search(line) or line.endswith(_NO_END):
         return False
-    if not _MARK.search(after) and len(line) <= _LONGEST_TITLE and (_NAME.search(after) or len(line) == len(after)):
+    may_be_title = len(_CLAUSE.findall(line)[-1]) <= _LONGEST_TITLE
+    if may_be_title and not _MARK.search(after) and (_NAME.search(after) or len(line) == len(after)):
         return True
     return bool(_NAME.search(line) and before and not _MARK.search(before))
 
