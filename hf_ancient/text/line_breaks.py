@@ -17,7 +17,7 @@ _MARK = re.compile("[，。；？！,;]")
 _BYLINE = re.compile("[撰著注註編编纂輯辑校疏譯译]$")
 _NAME = re.compile(f"(?<!{_CHARACTER}){_CHARACTER}{{2,4}}$")
 _NO_END = tuple("不弗勿毋而")
-_REACH, _LONGEST_TITLE = 40, 10
+_REACH, _LONGEST_TITLE = 40, 15
 # A line without a mark may be a title, so it is joined to the next only where a pause is very unlikely.
 _LIKELY_PAUSE, _POSSIBLE_PAUSE, _PAUSE_AFTER_A_TITLE = 0.5, 0.02, 0.001
 _TITLE_ENDING = re.compile("[记記序传傳说說赋賦论論铭銘表书書篇歌行吟曲引令慢诗詩词詞疏辞辭解志纪紀章]$|[第卷其]|章句")
