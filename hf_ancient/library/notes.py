@@ -15,8 +15,8 @@ from ..words.uses import Use, leading, name_offsets, words_in
 from .keys import one_form
 from .senses import in_gloss
 
-# The chance that an edition would give a note: to any sense, and to one that is still current. Set on the dev poems.
-LEAST_DIFFICULTY, _STILL_NOTED = 0.07, 0.2
+# The chance that an edition would give a note: to any sense, to one still current, to a name. Set on the dev poems.
+LEAST_DIFFICULTY, _STILL_NOTED, _ALLUSION = 0.07, 0.2, 0.3
 _SURELY_KEPT = 0.6
 # Of a word's many rare senses, one often comes first by accident.
 _COMMON_SENSES, _SURE = 3, 0.9
@@ -93,7 +93,9 @@ def _from_dictionary(source: str, words: Sequence[Use], in_names: set[int]) -> I
 def _misleads(use: Use, sense: Sense, chance: float, is_in_name: bool) -> bool:
     syllables, is_character = sense.reading.split(), len(use.word) == 1
     if sense.word_class == "专名":
-        return not is_character and any(map(is_hard, use.word, syllables))
+        # 长卿 is 司马相如, but not in 刘长卿.
+        is_allusion = not is_in_name and context().difficulty(sense) * chance >= _ALLUSION
+        return not is_character and (is_allusion or any(map(is_hard, use.word, syllables)))
     if is_in_name:
         return not is_character and any(map(is_unexpected, use.word, syllables))
     if is_character and use.doubt > _SURELY_KEPT and not use.cues():
