@@ -116,7 +116,11 @@ def _half(unit: Row, start: int, end: int) -> Row | None:
         counts = LCSseq.similarity(key[:cut], fingerprint(first)), LCSseq.similarity(key[cut:], fingerprint(last))
         if sum(counts) == shared and min(counts) and abs(cut / len(key) - len(first) / len(target)) < _MOST_SKEW:
             fitting.append(last if start else first)
-    return unit._replace(keys=(key[start:end],), target=fitting[0]) if len(fitting) == 1 else None
+    # 黄冈之地多 stops short of 竹, which the translation has before the pause.
+    beyond = key[start - 1] if start else key[end]
+    if len(fitting) != 1 or (beyond in fingerprint(fitting[0]) and beyond not in key[start:end]):
+        return None
+    return unit._replace(keys=(key[start:end],), target=fitting[0])
 
 
 def find_quotation(text: str) -> list[Quotation]:

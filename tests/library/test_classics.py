@@ -79,6 +79,7 @@ def test_half_of_a_unit_gets_its_half_of_the_translation():
     first, second = translate("学而时习之，不亦说乎？").split("，")
     assert translate("学而时习之") == first and "愉快" in second
     assert not any("from_classics" in each.flags for each in translate_document("有朋自远方来不\n人知而不愠"))
+    assert "竹" in translate("黄冈之地多竹") and "竹" not in translate("黄冈之地多")
 
 
 def test_a_pieces_title_and_author_stay_as_they_are():
