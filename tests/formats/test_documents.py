@@ -77,7 +77,7 @@ def test_translate_reads_word_and_keeps_a_web_pages_tags(command, tmp_path):
     translated = command("translate", "-i", tmp_path / "a.html").out
     assert translated.startswith('<p class="王">') and translated.endswith("。</p>\n") and "到" in translated
     assert "&lt;p" not in command("translate", "-i", tmp_path / "a.html", "--format", "html").out
-    assert command("translate", "王至。", "-o", tmp_path / "b.docx").failed_with("names no format")
+    assert command("translate", "王至。", "-o", tmp_path / "b.pdf").failed_with("names no format")
 
 
 def test_word_as_its_reader_sees_it(tmp_path):
