@@ -15,10 +15,10 @@ from .comparing import Comparison
 from .findings import Finding
 
 # Fitted by `python -m benchmarks.senses --fit`, for the terms of `_evidence`. They rest on words/context.npz.
-WEIGHTS = (-0.33, -1.1, -0.96, -1.24, -1.97, -1.97, -0.07, -0.06)
-THRESHOLD = 1.79
+WEIGHTS = (-0.32, -1.2, -0.8, -1.34, -1.92, -1.9, -0.02, -0.11)
+THRESHOLD = 1.68
 # A sense with the first chance is never reported, nor a word left as it stood with the second.
-_POSSIBLE, _POSSIBLY_CURRENT = 0.03, 0.1
+_POSSIBLE, _POSSIBLY_CURRENT = 0.03, 0.2
 _NEIGHBOURS, _HABITUALLY_LEFT = 3, 600
 
 
