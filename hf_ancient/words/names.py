@@ -23,6 +23,8 @@ _MENTION = re.compile(f"(?=({SURNAME.pattern})([{HAN}{PRIVATE_USE}]{{1,2}}))")
 _COMPOUND = frozenset(COMPOUND)
 # In log odds. Less likely names are not remembered, which saves most of the work.
 _WORTH_REMEMBERING = -5.5
+# The log odds at which a name is taken for one without other evidence.
+_LIKELY_NAME = -2.0
 _MOST_NAMESAKES = 4
 # The model that reads the terms learns to pass over the false ones, so it is shown unlikely ones too.
 _LEAST_CHANCE = 0.04
@@ -200,3 +202,9 @@ class NameTracker:
             if len(namesakes) > _MOST_NAMESAKES:
                 del namesakes[min(namesakes, key=lambda other: namesakes[other].odds)]
             self._unranked.add(given)
+
+
+def likely_names(sentence: str) -> list[Mention]:
+    """The full names that the sentence alone makes likely."""
+    odds = NameTracker().odds
+    return [each for each in mentions(sentence) if odds(each.features) > _LIKELY_NAME]

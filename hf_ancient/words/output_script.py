@@ -6,7 +6,7 @@ from typing import Any
 
 from ..text.overlap import shared_positions
 from ..text.script import fold, folding, has_han
-from .names import NameTracker, mentions
+from .names import likely_names
 
 SCRIPTS = ("auto", "simplified", "traditional")
 # Simplified editions leave these in by oversight, and never mean a name by them.
@@ -17,7 +17,7 @@ _BOTH_SCRIPTS = re.compile(
     "|(?<=[单淳鲜])于|于(?=[阗寘])|(?<=比)干|干(?=[宝将])|仆(?=[固散射])|(?<=子)游|冲(?=之)"
 )
 # These are words too, and stay as they are only as the surname of a likely name.
-_ALSO_SURNAMES, _LIKELY_NAME = "干游郁党种斗凌沈", -2.0
+_ALSO_SURNAMES = "干游郁党种斗凌沈"
 
 # The converter knows modern Chinese. In classical, these are "I", "say", "all", "league" and "offend". Only those
 # that were copied from the source are 餘, 雲, 鹹, 裡 or 幹.
@@ -74,10 +74,8 @@ def _opens_name(source: str, offset: int, copy: str) -> bool:
     if source[offset] == "于":
         # Translations render the preposition, so one that is copied with the next character is a surname.
         return copy[:2] == source[offset : offset + 2] != "于是"
-    found = (each for each in mentions(source) if each.offset == offset) if source[offset] in _ALSO_SURNAMES else ()
-    return any(
-        copy.startswith(each.surname + each.given) and NameTracker().odds(each.features) > _LIKELY_NAME
-        for each in found
+    return source[offset] in _ALSO_SURNAMES and any(
+        each.offset == offset and copy.startswith(each.surname + each.given) for each in likely_names(source)
     )
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..text.script import HAN, fold
 from .context import context
 from .headwords import headwords, senses_of
-from .names import NameTracker, mentions
+from .names import likely_names
 from .senses import Sense
 from .surnames import given_name
 
@@ -19,8 +19,8 @@ Span = tuple[int, int]
 _RUN = re.compile(f"[{HAN}]+")
 # In log odds. Two characters also meet by chance, and the network has learnt from the common cues already.
 _SHORT_CUE, _LONG_CUE = 3.0, 8.0
-# The log odds of a name, and how often translators must keep its characters, for it to be taken for one.
-_LIKELY_NAME, _OFTEN_KEPT = -2.0, 0.25
+# How often translators must keep a likely name's characters for it to be taken for one.
+_OFTEN_KEPT = 0.25
 # The chance that a sense needs to be given alone, and that two need together.
 _ONE_SENSE, _TWO_SENSES = 0.7, 0.75
 _DAY = re.compile("[甲乙丙丁戊己庚辛壬癸][子丑寅卯辰巳午未申酉戌亥]")
@@ -149,9 +149,7 @@ def _holds_together(use: Use, characters: dict[int, Use]) -> bool:
 
 def name_offsets(text: str, words: Sequence[Use], known: Sequence[str] = ()) -> set[int]:
     """Where the names of people and days stand. `known` are full names that the text may shorten."""
-    odds = NameTracker().odds
-    found = [each for each in mentions(text) if odds(each.features) > _LIKELY_NAME]
-    spans = [(each.offset, each.offset + len(each.surname + each.given)) for each in found]
+    spans = [(each.offset, each.offset + len(each.surname + each.given)) for each in likely_names(text)]
     spans += [match.span() for name in known for match in re.finditer(re.escape(given_name(fold(name))), text)]
     translated = {use.span[0] for use in words if len(use.word) == 1 and use.doubt < _OFTEN_KEPT}
     spans = [span for span in spans if not translated.issuperset(range(*span))]
