@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hf_ancient.library.keys import key_of
-from hf_ancient.library.pieces import parse_pieces
-from hf_ancient.library.shelves import FOLDER
+from hf_ancient.library.shelves import shelves
 from hf_ancient.text.reading import read_plain
 from hf_ancient.text.sentences import split_sentences
 from hf_ancient.translation.passages import in_classics
@@ -63,7 +62,7 @@ def taken_by_mistake(data: Path) -> None:
 
 
 def shared_with_published(data: Path) -> None:
-    pieces = (piece for path in FOLDER.glob("*.txt") for piece in parse_pieces(path.read_text("utf-8").splitlines()))
+    pieces = shelves().pieces()
     longer = [unit.translation for piece in pieces for unit in piece.units if len(unit.translation) >= _RUN]
     ours, shared = {run for text in longer for run in _runs(text, _RUN)}, set[str]()
     published = [record["modern"] for path in data.glob("literature/*.xz") for record in _records(path)]

@@ -10,9 +10,8 @@ from typing import NamedTuple
 from hf_ancient.library.edition_notes import parse_notes
 from hf_ancient.library.fingerprints import fingerprint
 from hf_ancient.library.keys import key_offsets
-from hf_ancient.library.pieces import parse_pieces
 from hf_ancient.library.senses import Place, Rendered, in_gloss
-from hf_ancient.library.shelves import FOLDER
+from hf_ancient.library.shelves import shelves
 from hf_ancient.text.script import fold
 from hf_ancient.words.headwords import senses_of
 from hf_ancient.words.senses import Sense, equivalents, gloss_letters
@@ -118,12 +117,11 @@ def classics(originals: Path) -> Iterator[list[tuple[Annotated, str]]]:
     letters, offsets, starts = fingerprint(text), [*key_offsets(text), len(text)], defaultdict(list)
     for at in range(len(letters)):
         starts[letters[at : at + 4]].append(at)
-    for path in sorted(FOLDER.glob("*.txt")):
-        for piece in parse_pieces(path.read_text(encoding="utf-8").splitlines()):
-            units = []
-            for unit in piece.units:
-                for at in [at for at in starts[unit.fingerprint[:4]] if letters.startswith(unit.fingerprint, at)][:1]:
-                    source = text[offsets[at] : offsets[at + len(unit.fingerprint)]].strip()
-                    notes = dict(parse_notes(fold("\n".join(unit.notes))))
-                    units.append((Annotated(source, notes), fold(unit.translation)))
-            yield units
+    for piece in shelves().pieces():
+        units = []
+        for unit in piece.units:
+            for at in [at for at in starts[unit.fingerprint[:4]] if letters.startswith(unit.fingerprint, at)][:1]:
+                source = text[offsets[at] : offsets[at + len(unit.fingerprint)]].strip()
+                notes = dict(parse_notes(fold("\n".join(unit.notes))))
+                units.append((Annotated(source, notes), fold(unit.translation)))
+        yield units

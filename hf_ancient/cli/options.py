@@ -32,11 +32,6 @@ class _AddEncoding(argparse.Action):
         namespace.encoding += f"\n{values}"
 
 
-def memory_encoding(arguments: argparse.Namespace) -> str:
-    """Beside other inputs, a memory is UTF-8 unless `--encoding` names it."""
-    return f"{arguments.encoding}\nutf-8"
-
-
 def add_encoding(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--encoding",

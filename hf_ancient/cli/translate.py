@@ -60,7 +60,7 @@ def run(arguments: argparse.Namespace) -> None:
     from ..pairs.glossaries import read_glossary
     from ..pairs.sgml import SGML_SUFFIXES, fill_sgml, read_sgml
     from ..reports.handout import check_handout, write_handout
-    from ..storage.files import format_suffix, two_encodings
+    from ..storage.files import format_suffix, memory_encoding, two_encodings
     from ..storage.outputs import open_output
     from .text_io import input_lines, is_typed, without_end
 
@@ -78,7 +78,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     entries = read_glossary(arguments.glossary, two_encodings(arguments.encoding)[1]) if arguments.glossary else None
     searched = MODERN if language_code(arguments.to or "") == ANCIENT else ANCIENT
-    memory = open_memory(arguments.memory, searched, options.memory_encoding(arguments))
+    memory = open_memory(arguments.memory, searched, memory_encoding(arguments.encoding))
 
     from ..reports.reading import Reading
     from ..reports.reading_page import write_reading_page

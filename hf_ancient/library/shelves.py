@@ -37,6 +37,9 @@ class Shelves:
     def _piece(self, document: int) -> Piece:
         return parse_pieces(("#" + self._records[document]).splitlines())[0]
 
+    def pieces(self) -> Iterator[Piece]:
+        return map(self._piece, range(len(self._records)))
+
     def _piece_rows(self, document: int) -> tuple[list[Row], list[int]]:
         """Also where each starts among the piece's letters."""
         piece, rows = self.piece(document), []

@@ -103,6 +103,11 @@ def two_encodings(encoding: str) -> tuple[str, str]:
     return "\n".join([first, *named]), "\n".join([second, *named])
 
 
+def memory_encoding(encoding: str) -> str:
+    """Beside other inputs, a memory is UTF-8 unless `--encoding` names it."""
+    return f"{encoding}\nutf-8"
+
+
 def encoding_of(path: Path, encoding: str) -> str:
     """In `FILE=A`, the file may be a pattern."""
     (first, _), named = _split_encodings(encoding)

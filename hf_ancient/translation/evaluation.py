@@ -13,7 +13,7 @@ from ..metrics.comparison import System, compare
 from ..pairs.pair import Pair
 from ..pairs.parallel import ParallelData
 from ..pairs.sgml import SGML_SUFFIXES, read_sgml
-from ..storage.files import format_suffix, read_lines
+from ..storage.files import format_suffix, memory_encoding, read_lines
 from ..storage.outputs import check_new_folder, open_output, owning_folder
 from ..text.plurals import counted
 from ..words.output_script import traditional_lead
@@ -74,7 +74,7 @@ def evaluate_systems(
         systems: list[System] = []
         if memory is not None and not (translators and all(translator.is_chinese for translator in translators)):
             raise InputError("a memory serves only a model of classical and modern Chinese; leave out --memory")
-        opened = open_memory(memory, first if to == second else second, f"{data.encoding}\nutf-8")
+        opened = open_memory(memory, first if to == second else second, memory_encoding(data.encoding))
         held = {"held_by_memory": sum(bool(opened.find(pair.source)) for pair in pairs)} if opened else {}
         options = Options(
             to, beams=beams, memory=opened, on_progress=on_progress or DEFAULTS.on_progress, when_done=when_done

@@ -19,7 +19,7 @@ _CLAUSE_END = re.compile("[，。；：？！,;:?!][”’」』]*(?=.*\\w)")
 _OPENING = re.compile("[“‘「『《〈（(【〔\\[]*$")
 _FIRST_LETTER = re.compile(r"[^\W\d_①-➓]")
 _BARE_LINE = re.compile(r"^[# \u3000]*(\w+)[ \r]*$", re.MULTILINE)
-_AS_CURLY = str.maketrans("「」『』", "“”‘’")
+CURLY_QUOTES = str.maketrans("「」『』", "“”‘’")
 
 
 class Passage(NamedTuple):
@@ -106,7 +106,7 @@ def _divide(text: str, spans: list[tuple[int, int]], translation: str) -> list[s
 
 
 def quotes_in(text: str) -> str:
-    return "".join(re.findall("[“”‘’]", text.translate(_AS_CURLY)))
+    return "".join(re.findall("[“”‘’]", text.translate(CURLY_QUOTES)))
 
 
 def in_sentences(line: str, bounds: list[int], passages: Sequence[Passage]) -> list[Passage]:

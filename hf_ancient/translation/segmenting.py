@@ -23,7 +23,7 @@ from ..words.surnames import given_name
 from .aids import Aids
 from .masking import Masker, tidy
 from .options import Options
-from .passages import Passage, in_sentences, quotes_in, with_passages
+from .passages import CURLY_QUOTES, Passage, in_sentences, quotes_in, with_passages
 from .sentence import Piece, Sentence, chinese_pieces, plain_pieces, published_piece
 
 # A bare line that is shorter is a heading or a single clause.
@@ -32,7 +32,6 @@ _SHORTEST_TO_PUNCTUATE = 7
 _SHORTEST_STRETCH = 14
 _CLEAR_SCRIPT_LEAD = 3
 _CONTEXT_SENTENCES, _LONGEST_CONTEXT = 3, 200
-_CURLY_QUOTES = str.maketrans("「」『』", "“”‘’")
 _STRAIGHT_QUOTE = re.compile(f'(?<=[{HAN}，。：；？！’])"|(?<=[{HAN}][,.;:?!])"|"(?=[{HAN}‘《])')
 
 
@@ -87,7 +86,7 @@ class ChineseSegmenter(LineSegmenter):
         self._traditional_lead += traditional_lead("".join(plain.text for plain in plains))
         texts = [_curl_quotes(ordinary_numerals(plain.text)) for plain in plains]
         if self._to_english:  # The model sees the quotation marks, and writes its own.
-            texts = [text.translate(_CURLY_QUOTES) for text in texts]
+            texts = [text.translate(CURLY_QUOTES) for text in texts]
         marks: list[dict[int, str]] = [{}] * len(texts)
         if self._punctuator and self._options.punctuate:
             marks = self._punctuator.find_marks(texts, _SHORTEST_TO_PUNCTUATE, _SHORTEST_STRETCH)
