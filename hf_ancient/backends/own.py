@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ..engine.card import SHIPPED_MODEL
 from ..engine.punctuator import Punctuator
 from ..engine.running import Engine, Hypothesis
+from ..engine.search import Search
 from ..text.languages import MODERN, is_classical_pair
 from ..text.loops import has_loop
 from ..text.script import fold
@@ -61,12 +62,13 @@ class OwnBackend:
             found = dict(zip(found, mended, strict=True))
         hypotheses = [found[text] for text in inputs]
         if self._is_chinese and job.target == MODERN:
-            return [self._without_strangers(*each, job) for each in zip(inputs, segments, hypotheses, strict=True)]
+            search = self.engine.card.search(self._options(job, {}))
+            return [self._without_strangers(*each, search) for each in zip(inputs, segments, hypotheses, strict=True)]
         return hypotheses
 
-    def _without_strangers(self, text: str, segment: Segment, first: Hypothesis, job: Job) -> Hypothesis:
+    def _without_strangers(self, text: str, segment: Segment, first: Hypothesis, search: Search | None) -> Hypothesis:
         """Search again, barring each person whom the text doesn't name."""
-        known, search = fold(" ".join([*segment.before, text])), self.engine.card.search(self._options(job, {}))
+        known = fold(" ".join([*segment.before, text]))
         best, banned = first, list[str]()
         while search and (names := strangers(known, best.text)):
             if len(banned) >= _MOST_STRANGERS:
