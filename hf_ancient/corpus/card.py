@@ -40,14 +40,14 @@ def dataset_card(tag: str, method: str, terms: str | None, split_sizes: Mapping[
     checked = "No person checked the pairs."
     if tally.reviewed:
         checked = f"What came marked as `reviewed` was kept as it was: {counted(tally.reviewed, 'pair')}."
+    mended = f"In {counted(tally.mended, 'translation')}, rare characters were put back from the source."
     sections = [
         f"---\n{metadata.to_yaml()}\n---",
         "# Classical and modern Chinese sentence pairs",
         "## Method",
         f"Built by hf_ancient {__version__} with the {method} method. {_METHODS[method]} "
         f"{checked} `position` counts a document's pairs from 0, before any were dropped.",
-        *[f"In {counted(tally.mended, 'translation')}, rare characters were put back from the source."]
-        * bool(tally.mended),
+        *([mended] if tally.mended else []),
         "## Splits",
         "A document lies in one split, chosen by a hash of its ancient text.",
         _table(("Split", "Pairs"), split_sizes.items()),

@@ -43,7 +43,8 @@ def read_document(path: Path, encoding: str, limit: int, left_out: LeftOut = Lef
     check_length(len(text), path, limit)
     text = left_out.from_text(text)
     if not text.strip():
-        raise InputError(f"{path}: no text is in it{', or none is left' * (left_out != LeftOut())}; give another file")
+        cause = "no text is in it" if left_out == LeftOut() else "no text is in it, or none is left"
+        raise InputError(f"{path}: {cause}; give another file")
     return text
 
 

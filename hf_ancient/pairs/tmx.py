@@ -24,7 +24,7 @@ class _Unit(NamedTuple):
 
 def _segment_text(segment: Any) -> str:
     """Without the codes of the original's formatting."""
-    inner = ((_segment_text(child) * (_name(child) not in _PASSING)) + (child.tail or "") for child in segment)
+    inner = (("" if _name(child) in _PASSING else _segment_text(child)) + (child.tail or "") for child in segment)
     return (segment.text or "") + "".join(inner)
 
 
