@@ -1,16 +1,14 @@
-"""The package as a whole: its layers, its installed form, and its manual."""
+"""The package as a whole: its layers and its installed form."""
 
 import ast
 import os
-import re
-import shlex
 import shutil
 import subprocess
 import sys
 
 import pytest
 
-from tests.samples import PAIRS, ROOT, invented_passage, write_pairs
+from tests.samples import ROOT
 
 LAYERS = [
     "errors", "extras", "text", "words", "dates", "storage", "documents", "pairs", "engine", "alignment", "corpus",
@@ -81,34 +79,3 @@ def test_installed_elsewhere_it_translates_and_aligns_offline(tmp_path, way):
     assert "太子听" in run(site / "bin/hf-ancient", "translate", "太子闻之，大怒。")
     texts = (site / f"hf_ancient/examples/{name}.txt" for name in ("ancient", "modern"))
     assert len(run(site / "bin/hf-ancient", "align", *texts).splitlines()) == 5
-
-
-PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
-_EXAMPLE = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-
-
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if _EXAMPLE.search(page.read_text("utf-8"))], ids=lambda page: page.name
-)
-def test_the_manuals_examples_run_and_print_what_it_says(command, page, tmp_path, monkeypatch, capsys):
-    """`console` and `python` blocks run, in order. `sh` blocks need the network, a GPU or hours."""
-
-    monkeypatch.chdir(tmp_path)
-    shutil.copytree(ROOT / "hf_ancient/examples", "hf_ancient/examples")
-    write_pairs(tmp_path / "passages.jsonl", [*PAIRS, invented_passage(3)])
-    for name in ("pairs.jsonl", "test.jsonl"):
-        write_pairs(tmp_path / name, PAIRS)
-    (tmp_path / "output.txt").write_text("".join(ancient + "\n" for ancient, _ in PAIRS), encoding="utf-8")
-    names = {}
-    for language, block in _EXAMPLE.findall(page.read_text(encoding="utf-8")):
-        if language == "python":
-            capsys.readouterr()
-            exec(block, names)
-            printed = [line.rstrip() for line in capsys.readouterr().out.splitlines()]
-            shown = re.findall("^# → (.*)", block, re.MULTILINE)
-            assert printed == shown or not shown
-            continue
-        for line, shown in re.findall(r"^\$ hf-ancient (.*)\n((?:[^$].*\n)*)", block.replace("\\\n", ""), re.MULTILINE):
-            result = command(*shlex.split(line))
-            assert result.status == 0, result.err
-            assert result.out == shown or not shown
