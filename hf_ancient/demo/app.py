@@ -35,7 +35,7 @@ def launch(
     app.queue(max_size=200).launch(
         theme=theme,
         css=STYLE + labels.STYLE + template_source("reading.css") + dictionary.STYLE + align_tab.STYLE,
-        head=f"{NAME_THE_VISITOR}<style>{PRINT_STYLE}</style>",
+        head=f"{NAME_THE_VISITOR}{labels.CHOOSE_CHINESE}<style>{PRINT_STYLE}</style>",
         i18n=labels.I18N,
         max_file_size=MAX_UPLOAD,
         run_history=False,

@@ -45,6 +45,15 @@ I18N = gr.I18n(
     zh=_CHINESE,
     **{"zh-CN": _CHINESE, "zh-TW": {key: in_traditional(text) for key, text in _CHINESE.items()}},
 )
+# Gradio knows Chinese only as zh-CN and zh-TW, and gives zh-HK or zh-Hans English. It has chosen before any script of
+# ours runs, so this calls what its Settings do.
+CHOOSE_CHINESE = """<script>
+if (navigator.language.startsWith('zh')) {
+  const locale = new Intl.Locale(navigator.language).maximize().script === 'Hant' ? 'zh-TW' : 'zh-CN';
+  const core = performance.getEntriesByType('resource').find(({ name }) => /assets.core-[^/]+js$/.test(name));
+  if (core) import(core.name).then((gradio) => gradio.changeLocale(locale));
+}
+</script>"""
 # Results and errors carry both languages, as Gradio translates only whole labels. It sets the page's `lang`.
 STYLE = f"""{template_source("languages.css")}
 html:not(:lang(zh)) .cause, html:lang(zh) .toast-title {{ display: none }}

@@ -83,7 +83,7 @@ class TranslateTab:
                     number = gr.Number(1, label=label("number"), precision=0, elem_id="number")
                     draw, self._picture = gr.Button(label("show"), elem_id="draw"), gr.HTML(elem_id="picture")
             self._add_examples()
-            # What was last translated. The browser keeps it, and asks for it again after a reload.
+            # What was last translated. The browser keeps it, and asks for its result after a reload.
             self._asked = gr.Textbox(visible=False)
             gr.api(self._translate, api_name="translate")
         for box in (self._text, self._to, self._year):
@@ -138,7 +138,8 @@ class TranslateTab:
     def _resume(self, kept: str, visit: _Visit) -> None:
         if kept and not visit.job:
             asked = _ASKED.validate_json(kept)
-            visit.job, visit.corrected = self._start(asked), "" if asked.punctuate else asked.text
+            visit.job = self._model.finished(asked) or self._start(asked)
+            visit.corrected = "" if asked.punctuate else asked.text
 
     def _page_for(self, job: Job) -> ReadingPage:
         return ReadingPage(job.reading, has_dictionary=self._model.translator.is_chinese)

@@ -1,5 +1,6 @@
 """Visitors' translations, made one at a time in the background. One that is no longer wanted stops."""
 
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
@@ -12,7 +13,7 @@ from ..translation.glossary import Glossary
 from ..translation.options import Options
 from ..translation.translator import Translator, split_lines
 
-_SENTENCES_IN_A_STEP = 24
+_SENTENCES_IN_A_STEP, _JOBS_KEPT = 24, 50
 _Result = TypeVar("_Result")
 
 
@@ -48,6 +49,11 @@ class Model:
     def __init__(self, translator: Translator, memory: Memory | None, glossary: Glossary | None) -> None:
         self.translator, self.memory, self._glossary = translator, memory, glossary
         self._worker = ThreadPoolExecutor(1)
+        self._finished: deque[Job] = deque(maxlen=_JOBS_KEPT)
+
+    def finished(self, asked: Asked) -> Job | None:
+        """A recent result, so that a reload needn't pay a server for it again."""
+        return next((job for job in self._finished.copy() if job.asked == asked), None)
 
     def in_turn(self, work: Callable[[], _Result]) -> _Result:
         return self._worker.submit(work).result()
@@ -70,3 +76,4 @@ class Model:
         for line in self.translator.translate_documents([split_lines(asked.text)], options):
             job.advance()
             job.reading.add(line)
+        self._finished.appendleft(job)

@@ -3,6 +3,7 @@ import os
 import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler
 
 import pytest
 from gradio_client import Client, handle_file
@@ -11,7 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from hf_ancient.demo.limits import MAX_ALIGNED, MAX_TRANSLATED
 from hf_ancient.reports.exports import EXPORT_SUFFIXES
-from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, invented_passage, running, write_pairs, write_records
+from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, invented_passage, running, serving, write_pairs, write_records
 
 HOSTILE = '<img src=x onerror="document.title=1">'
 expect.set_options(timeout=60_000)
@@ -83,6 +84,40 @@ def test_a_new_text_takes_the_place_of_a_long_one_and_outlives_a_reload(page):
         expect(page.locator("#translation .original")).to_have_text("皇帝非常高兴。")
         expect(page.locator("#status progress")).to_have_count(0)
         expect(page.get_by_label("To classical")).to_be_checked()
+
+
+def test_a_reload_shows_the_result_without_asking_the_server_again(page):
+    requests = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            requests.append(self.rfile.read(int(self.headers["Content-Length"])))
+            self.send_response(200)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            reply = {"finish_reason": "stop", "message": {"role": "assistant", "content": "大王到了。"}}
+            self.wfile.write(json.dumps({"choices": [reply]}).encode())
+
+    with (
+        serving(Handler) as server,
+        running("-m", "hf_ancient", "demo", "--model", "big", "--server", f"{server}/v1") as address,
+    ):
+        page.context.route(f"{address}/**", lambda route: route.continue_())
+        page.goto(address)
+        translate(page, "王至。")
+        expect(page.locator("#plain textarea")).to_have_value("大王到了。")
+        page.reload()
+        expect(page.locator("#plain textarea")).to_have_value("大王到了。")
+    assert len(requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("page", "word"),
+    [({"locale": "zh-HK"}, "翻譯"), ({"locale": "zh-Hant"}, "翻譯"), ({"locale": "zh-SG"}, "翻译")],
+    indirect=["page"],
+)
+def test_any_chinese_browser_gets_its_own_script(page, word):
+    expect(page.get_by_role("tab", name=word)).to_be_visible()
 
 
 @pytest.mark.parametrize("page", [{"locale": "zh-CN", "color_scheme": "dark"}], indirect=True)
