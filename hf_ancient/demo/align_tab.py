@@ -9,7 +9,7 @@ from pathlib import Path
 import gradio as gr
 from pydantic import TypeAdapter
 
-from ..alignment.aligner import align_quietly
+from ..alignment.aligner import METHODS, align_quietly
 from ..alignment.beads import Bead
 from ..documents.reader import read_document
 from ..errors import InputError
@@ -63,9 +63,11 @@ def _begin(digest: str, make_beads: Callable[[], list[Bead]], doubtful_first: bo
             return saved.key
 
 
-def _align(ancient: str, modern: str, doubtful_first: bool, request: gr.Request) -> str:
+def _align(ancient: str, modern: str, doubtful_first: bool, request: gr.Request, method: str = "default") -> str:
+    """Each method has its own review of the same texts."""
     texts = checked_text(ancient, MAX_ALIGNED), checked_text(modern, MAX_ALIGNED)
-    return _begin(texts_digest(*texts), lambda: align_quietly(*texts), doubtful_first, request)
+    digest = texts_digest(*texts) if method == "default" else f"{texts_digest(*texts)} {method}"
+    return _begin(digest, lambda: align_quietly(*texts, method), doubtful_first, request)
 
 
 def _open_export(path: str, encoding: str, doubtful_first: bool, request: gr.Request) -> str:
@@ -107,6 +109,8 @@ def add_align_tab(app: gr.Blocks) -> None:
         texts, uploads = _add_texts()
         with gr.Row():
             encoding = gr.Dropdown(["utf-8", "gb18030", "big5", "utf-16"], label=label("encoding"))
+            methods = [(label(f"method_{name}"), name) for name in METHODS]
+            method = gr.Radio(methods, value="default", label=label("method"), min_width=260, elem_id="method")
             with gr.Column(min_width=160):
                 order = gr.Checkbox(True, label=label("worst_first"), container=False, elem_id="worst-first")
                 gr.Checkbox(False, label=label("by_clause"), container=False, elem_id="by-clause")
@@ -124,7 +128,8 @@ def add_align_tab(app: gr.Blocks) -> None:
         read = upload.upload(_read_upload, [upload, encoding], uploaded, api_name=f"read_{text.elem_id}")
         read.success(None, uploaded, text, js="(text) => text")
         keep_in_browser(app, text)
-    aligned = button.click(None, js=_WORKING.format("add")).then(_align, [*texts, order], key, api_name="align")
+    working = button.click(None, js=_WORKING.format("add"))
+    aligned = working.then(_align, [*texts, order, method], key, api_name="align")
     opened = reopen.upload(_open_export, [reopen, encoding, order], key, api_visibility="private")
     for begun in (aligned, opened):
         begun.success(None, key, js="(key) => { reviewPanel.show(key) }")

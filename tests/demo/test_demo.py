@@ -355,6 +355,16 @@ def test_reviews_are_listed_started_again_and_deleted(page):
     expect(page.locator(".fault")).to_have_count(0)
 
 
+def test_the_papers_aligner_has_a_review_of_its_own(page):
+    align(page, ANCIENT, MODERN)
+    expect(page.locator(".place")).to_have_text("1 / 8")
+    assert all(row["confidence"] for row in exported_rows(page))
+    page.get_by_label("The paper's LCS").check()
+    page.click("button#align")
+    expect(page.locator("#reviews option")).to_have_count(2)
+    assert {row["confidence"] for row in exported_rows(page)} == {None}
+
+
 def test_an_edit_waits_for_nobodys_alignment(page, address):
     align(page, ANCIENT, MODERN)
     expect(page.locator(".place")).to_have_text("1 / 8")
