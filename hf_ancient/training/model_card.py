@@ -40,9 +40,10 @@ def model_card(run: Run, history: list[dict[str, Any]]) -> str:
         language=list(run.languages), library_name="transformers", tags=["translation"], base_model=base
     )
     last = history[-1]
+    kept = next((point for point in last["curve"] if point["step"] == last.get("kept_step")), last["curve"][-1])
     scores = [
         f"| {language} | {result['bleu']} | {result['copy_bleu']} | {result['pairs']} |"
-        for language, result in last["curve"][-1]["dev"].items()
+        for language, result in kept["dev"].items()
         if result["pairs"] >= _FEWEST_SCORED
     ]
     is_whole = run.architecture in ARCHITECTURES and not run.lora

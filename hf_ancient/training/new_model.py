@@ -8,10 +8,11 @@ from typing import Any
 import pyarrow as pa
 import torch
 from huggingface_hub.errors import StrictDataclassError
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer
 
+from ..engine.card import locate
 from ..errors import InputError
-from ..models.configuration_translator import EOS_ID
+from ..models.configuration_translator import EOS_ID, TranslatorConfig
 from ..models.tokenization import BYTES, SPECIAL_COUNT, build_tokenizer, learn_merges
 from ..text.languages import is_classical_pair
 from ..text.punctuation import MARKS
@@ -78,16 +79,21 @@ def borrow_embeddings(model: Any, tokenizer: Any, lender: str) -> None:
     table = model.get_input_embeddings()
     if not isinstance(table, torch.nn.Embedding):
         raise InputError(f"{model.config.model_type} can't take embeddings; leave out --embeddings-from")
+    place = locate(lender)
     try:
-        theirs = AutoTokenizer.from_pretrained(lender).get_vocab()
-        vectors = AutoModel.from_pretrained(lender, use_safetensors=True).get_input_embeddings().weight
+        is_ours = isinstance(AutoConfig.from_pretrained(place), TranslatorConfig)
+        kind = AutoModelForSeq2SeqLM if is_ours else AutoModel
+        theirs = AutoTokenizer.from_pretrained(place).get_vocab()
+        lent = kind.from_pretrained(place, use_safetensors=True).get_input_embeddings()
     except (OSError, ValueError) as error:
         raise InputError(f"{lender}: can't load this model; check --embeddings-from and the network") from error
+    if not isinstance(lent, torch.nn.Embedding):
+        raise InputError(f"{lender}: this model has no embeddings to lend; leave out --embeddings-from")
     shared = {index: theirs[token] for token, index in tokenizer.get_vocab().items() if token in theirs}
-    if min(len(shared), vectors.shape[1]) < table.embedding_dim:
+    if min(len(shared), lent.embedding_dim) < table.embedding_dim:
         raise InputError(f"{lender}: too few dimensions or characters in common; leave out --embeddings-from")
     ids = sorted(shared)
-    chosen = vectors[[shared[index] for index in ids]].float()
+    chosen = lent.weight[[shared[index] for index in ids]].float()
     left, strengths, _ = torch.linalg.svd(chosen - chosen.mean(0), full_matrices=False)
     reduced = (left * strengths)[:, : table.embedding_dim]
     table.weight[ids] = reduced * table.weight.std() / reduced.std()

@@ -41,6 +41,7 @@ class Recipe:
             `copy-transformer` only).
         genre_weights: How often a pair of each `genre` comes up in an epoch of the first direction; 1 if not given.
         average_steps: Score and keep an average of the weights over about so many steps. 0 is off.
+        keep_best: End with the weights of the checkpoint whose dev BLEU was best, not with the last.
         preprocess: Tokenise and truecase both sides, and leave out pairs over `max_words` (not for Chinese).
         min_confidence: Leave out pairs that the aligner is less sure of.
         subwords: How many subwords to learn beside the characters (not for Chinese or `char-lstm`).
@@ -67,6 +68,7 @@ class Recipe:
     terms: bool = True
     genre_weights: dict[str, float] = field(default_factory=dict)
     average_steps: int = 0
+    keep_best: bool = False
     preprocess: bool = False
     max_words: int = 80
     min_confidence: float = 0.8

@@ -19,6 +19,7 @@ from ..text.languages import is_classical_pair
 from ..text.plurals import counted
 from .arguments import training_arguments
 from .averaging import WeightAverage
+from .best_weights import BestWeights
 from .budget import Budget
 from .data.batching import BatchStream
 from .data.classical_cleaning import CLEANING_VERSION
@@ -76,9 +77,11 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
     # Carry on through the data from where these weights left off.
     first_batch = sum(earlier["batches"] for earlier in history)
     average = WeightAverage(model, recipe.average_steps)
+    best = BestWeights(model, run.output) if recipe.keep_best else None
     trainer = TranslatorTrainer(
         budget,
         average,
+        best,
         lesson,
         model=model,
         args=arguments,
@@ -93,6 +96,8 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
     with arguments.main_process_first(local=False):
         if arguments.should_save:
             folder.begin(settings)
+            if best and not checkpoint:
+                best.forget()
             pairs_kept = counted(len(data.table), "pair")
             logger.info("%s, %d weights; left out: %s", pairs_kept, model.num_parameters(), data.dropped)
             if data.mended:
@@ -110,6 +115,9 @@ def train(run: Run, pairs: Iterable[Pair], dev: Sequence[Pair]) -> None:
     if arguments.should_save:
         history.append(_record(run, data, state, budget, batches_per_step))
         with average.applied():
+            if best and (step := best.restore()):
+                history[-1]["kept_step"] = step
+                logger.info("keeping the weights of step %d, whose dev BLEU was best", step)
             folder.finish(model, tokenizer, history, model_card(run, history))
     if arguments.world_size > 1:
         # Gloo's threads need the GIL to free their last tensors, and abort the process if Python is already

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Sequence
 from operator import itemgetter
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import torch
@@ -16,6 +17,7 @@ from ..errors import InputError
 from ..pairs.pair import Pair
 from ..text.bleu import bleu_score
 from .averaging import WeightAverage
+from .best_weights import BestWeights
 from .budget import Budget
 from .data.batching import Batch
 from .run_folder import saving_failed
@@ -30,10 +32,12 @@ logger = logging.getLogger(__name__)
 class TranslatorTrainer(Seq2SeqTrainer):
     """Each item of the training set is a whole batch."""
 
-    def __init__(self, budget: Budget, average: WeightAverage, lesson: Lesson, **arguments: Any) -> None:
+    def __init__(
+        self, budget: Budget, average: WeightAverage, best: BestWeights | None, lesson: Lesson, **arguments: Any
+    ) -> None:
         super().__init__(callbacks=[budget, StopIfNotFinite(), average], data_collator=itemgetter(0), **arguments)
         self.remove_callback(PrinterCallback)
-        self.budget, self.average, self.lesson = budget, average, lesson
+        self.budget, self.average, self.best, self.lesson = budget, average, best, lesson
         # Batches are of one size and some have no labels, so a step takes the mean of their mean losses.
         self.model_accepts_loss_kwargs = False
 
@@ -68,6 +72,8 @@ class TranslatorTrainer(Seq2SeqTrainer):
                 language: self._score(language, pairs) for language, pairs in self.lesson.dev_pairs.items() if pairs
             }
             losses = {f"eval_{name}_loss": self._loss(batches) for name, batches in self.lesson.dev_batches.items()}
+            if self.best and report and self.args.should_save:
+                self.best.offer(self.state.global_step, fmean(scores["bleu"] for scores in report.values()))
         metrics = losses | {f"eval_{language}_bleu": scores["bleu"] for language, scores in report.items()}
         self.log({"dev": report, **metrics})
         self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
