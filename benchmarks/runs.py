@@ -76,6 +76,7 @@ def scored_runs(
             "recipe": history["recipe"],
             "core_minutes": round(60 * history["core_hours"]),
             "steps": [point["step"] for point in history["curve"]],
+            "kept_step": history.get("kept_step", history["steps"]),
             "dev_losses": _curve(history, "_loss"),
             "dev_bleus": _curve(history, "_bleu"),
         }

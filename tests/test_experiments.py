@@ -2,16 +2,19 @@
 
 import argparse
 import random
+import sys
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
 from benchmarks import runs
 from benchmarks.finnish import without_paraphrases
-from benchmarks.paper import diagnosis
+from benchmarks.paper import diagnosis, faithful, setting
 from benchmarks.paper.bootstrap import gain_interval, resampled_bleu
 from hf_ancient.pairs.pair import Pair
 from hf_ancient.text.bleu import bleu_score
+from tests.samples import invented_passage, write_pairs
 
 
 def test_the_bootstrap_tells_a_small_steady_gain_from_chance():
@@ -54,3 +57,27 @@ def test_a_run_with_scores_needs_neither_its_data_nor_its_model(tmp_path):
     (tmp_path / "done.test.json").write_text('{"bleu": 25.0}')
     arguments = argparse.Namespace(work=tmp_path / "gone", scores=tmp_path, split="test", jobs=1)
     assert runs.scored_runs(arguments, {"done": pytest.fail}, pytest.fail) == [{"bleu": 25.0}]
+
+
+def test_a_corpus_stands_in_for_the_data_folder(command, tmp_path, monkeypatch):
+    book = write_pairs(tmp_path / "book.jsonl", [invented_passage(6, seed) for seed in range(20)])
+    assert command("corpus", book, "-o", tmp_path / "mine", "--splits", "0.4,0.3,0.3").status == 0
+    asked = {}
+
+    def plan(arguments, planned, measure):
+        asked.update({name: list(map(str, options())) for name, options in planned.items()})
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(setting, "scored_runs", plan)
+    monkeypatch.setattr(sys, "argv", ["faithful", str(tmp_path / "mine"), "--work", str(tmp_path), "--pairs", "5"])
+    with pytest.raises(KeyboardInterrupt):
+        faithful.main()
+    assert list(asked) == [f"mine-{name}-zh-5-paper-180min" for name in setting.FAITHFUL]
+    options = asked["mine-pointer-zh-5-paper-180min"]
+    assert {"paper", "--minutes", "--set=keep_best=true", "--set=local_attention=False"} <= set(options)
+    train, dev = (set(Path(options[at]).read_bytes().splitlines()) for at in (0, 2))
+    assert len(train) == 5 and dev and not train & dev
+
+    monkeypatch.setattr(sys, "argv", sys.argv[:-2])
+    with pytest.raises(SystemExit, match="needs 53,140 training pairs"):
+        faithful.main()

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from hf_ancient.backends.decoding import generate
 from hf_ancient.backends.loading import load_checkpoint
+from hf_ancient.errors import InputError
 from hf_ancient.pairs.pair import Pair
 from hf_ancient.pairs.parallel import ParallelData
 from hf_ancient.text.bleu import bleu_score
@@ -22,6 +23,8 @@ from . import diagnosis
 from .bootstrap import resampled_bleu
 
 PAIRS = 53_140
+HELD_OUT = 2000
+_POINTS_ON_A_CURVE = 15
 EXAMPLE = "六月辛卯，中山王焉薨。"
 DIRECTIONS = {"zh": "To modern", "lzh": "To ancient"}
 BEAMS = 4
@@ -42,12 +45,19 @@ class Model(NamedTuple):
     """The model that lacks only what this one adds."""
 
 
+_TIED = {"tied_output": True}
 MODELS = {
     "untied": Model("Sequence to sequence", {"copying": False, "local_attention": False, "tied_output": False}),
-    "tied": Model("With tying", {"copying": False, "local_attention": False}, "untied"),
-    "copying": Model("With tying and copying", {"local_attention": False}, "tied"),
-    "local": Model("With tying, copying and local attention", {"absolute_pivot": True}, "copying"),
-    "stepping": Model("With tying, copying and a pivot that steps", {}, "copying"),
+    "tied": Model("With tying", _TIED | {"copying": False, "local_attention": False}, "untied"),
+    "copying": Model("With tying and copying", _TIED | {"local_attention": False}, "tied"),
+    "local": Model("With tying, copying and local attention", _TIED | {"absolute_pivot": True}, "copying"),
+    "stepping": Model("With tying, copying and a pivot that steps", _TIED | {"absolute_pivot": False}, "copying"),
+}
+# The paper's own rows, for its preset, which ties nothing and has its pivot.
+FAITHFUL = {
+    "baseline": Model("Sequence to sequence", {"copying": False, "local_attention": False}),
+    "pointer": Model("With copying", {"local_attention": False}, "baseline"),
+    "whole": Model("With copying and local attention", {}, "pointer"),
 }
 
 Choice = tuple[str, str, int]
@@ -63,7 +73,46 @@ def paper_parser(description: str | None, directions: Sequence[str] = ()) -> arg
     )
     if directions:
         parser.add_argument("--to", nargs="+", choices=DIRECTIONS, default=directions)
+    parser.set_defaults(core_minutes=None)
     return parser
+
+
+def paper_arguments(parser: argparse.ArgumentParser) -> argparse.Namespace:
+    """A corpus, by its folder or its name for `fetch`, is laid out as a data folder where its runs are kept."""
+    arguments = parser.parse_args()
+    arguments.prefix = ""
+    if not (arguments.data / "classical").is_dir():
+        try:
+            corpus = ParallelData([arguments.data])
+            name = corpus.paths[0].resolve().name
+            arguments.prefix, arguments.data = f"{name}-", arguments.work / f"from-{name}"
+            arguments.work = arguments.data
+            _lay_out(corpus, arguments.data)
+        except InputError as error:
+            raise SystemExit(str(error)) from error
+    return arguments
+
+
+def _sample(pairs: Iterable[Pair], size: int) -> list[Pair]:
+    usable = [
+        pair
+        for pair in pairs
+        if max(len(pair.source), len(pair.target)) <= Recipe.max_characters
+        and strip_marks(EXAMPLE) not in strip_marks(pair.source)
+    ]
+    return random.Random(0).sample(usable, min(size, len(usable)))
+
+
+def _lay_out(corpus: ParallelData, folder: Path) -> None:
+    if (folder / "sample.jsonl").exists():
+        return
+    if not corpus.splits() >= {"train", "validation", "test"}:
+        raise InputError(
+            f"{corpus}: this is neither a data folder nor a corpus with three splits; see `corpus --splits`"
+        )
+    for split, name in (("validation", "dev"), ("test", "test")):
+        write_pairs(folder / "classical" / f"{name}.jsonl", _sample(corpus.read(split), HELD_OUT))
+    write_pairs(folder / "sample.jsonl", _sample(corpus.read("train"), PAIRS))
 
 
 @cache
@@ -74,24 +123,24 @@ def training_pairs(data: Path, work: Path) -> list[Pair]:
         if not corpus.exists():
             held_out = [f"--exclude={classical / split}.jsonl" for split in ("dev", "test")]
             hf_ancient("corpus", classical / "passages", "-o", corpus, *held_out)
-        usable = [
-            pair
-            for pair in ParallelData([corpus]).read("train")
-            if max(len(pair.source), len(pair.target)) <= Recipe.max_characters
-            and strip_marks(EXAMPLE) not in strip_marks(pair.source)
-        ]
-        write_pairs(sample, random.Random(0).sample(usable, PAIRS))
+        write_pairs(sample, _sample(ParallelData([corpus]).read("train"), PAIRS))
     return list(ParallelData([sample]).read("train"))
 
 
 def _options(arguments: argparse.Namespace, model: str, to: str, size: int) -> list[object]:
     if not (pairs := arguments.work / f"pairs-{size}.jsonl").exists():
-        write_pairs(pairs, training_pairs(arguments.data, arguments.work)[:size])
-    settings = RECIPE | TUNING[arguments.preset] | MODELS[model].config | {"epochs": arguments.passes}
+        if len(sample := training_pairs(arguments.data, arguments.work)) < size:
+            raise SystemExit(f"the experiment needs {size:,} training pairs, and the sample has {len(sample):,}")
+        write_pairs(pairs, sample[:size])
+    settings = RECIPE | TUNING[arguments.preset] | (MODELS | FAITHFUL)[model].config
+    if minutes := arguments.core_minutes:
+        budget = ["--minutes", minutes, "--checkpoint-minutes", minutes / _POINTS_ON_A_CURVE, "--set=keep_best=true"]
+    else:
+        budget = [f"--set=epochs={arguments.passes}", "--checkpoint-minutes", 2 + 10 * size / PAIRS]
     return [
         pairs,
         *("--dev", arguments.data / "classical/dev.jsonl", "--to", to),
-        *("--arch", "copy-lstm", "--preset", arguments.preset, "--checkpoint-minutes", 2 + 10 * size / PAIRS),
+        *("--arch", "copy-lstm", "--preset", arguments.preset, *budget),
         *(f"--set={name}={value}" for name, value in settings.items()),
     ]
 
@@ -143,7 +192,8 @@ def _measure(arguments: argparse.Namespace, folder: Path, to: str, size: int) ->
 
 def scored(arguments: argparse.Namespace, choices: Iterable[Choice]) -> dict[Choice, Scores]:
     """As in the paper, a model has one direction."""
-    names = {"-".join([*map(str, choice), arguments.preset, f"{arguments.passes:g}"]): choice for choice in choices}
+    budget = f"{arguments.core_minutes:g}min" if arguments.core_minutes else f"{arguments.passes:g}"
+    names = {arguments.prefix + "-".join([*map(str, choice), arguments.preset, budget]): choice for choice in choices}
     runs = {name: partial(_options, arguments, *choice) for name, choice in names.items()}
     scores = scored_runs(arguments, runs, lambda name, folder: _measure(arguments, folder, *names[name][1:]))
     return dict(zip(names.values(), scores, strict=True))

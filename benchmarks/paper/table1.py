@@ -3,13 +3,13 @@
 from collections import Counter
 
 from ..common import print_table, sentence_pairs
-from .setting import paper_parser, training_pairs
+from .setting import paper_arguments, paper_parser, training_pairs
 
 PUBLISHED = {"Ancient": (5870, 1.37), "Modern": (4993, 1.03)}
 
 
 def main() -> None:
-    arguments = paper_parser(__doc__).parse_args()
+    arguments = paper_arguments(paper_parser(__doc__))
     train, test = training_pairs(arguments.data, arguments.work), sentence_pairs(arguments.data, arguments.split)
     rows = []
     for side, (name, published) in enumerate(PUBLISHED.items()):

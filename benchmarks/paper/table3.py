@@ -5,7 +5,7 @@ import numpy as np
 from ..common import print_table
 from ..runs import Scores
 from .bootstrap import gain_interval
-from .setting import DIRECTIONS, MODELS, PAIRS, copying_bleu, paper_parser, scored
+from .setting import DIRECTIONS, MODELS, PAIRS, copying_bleu, paper_arguments, paper_parser, scored
 
 PUBLISHED = {
     "zh": {"untied": 23.10, "copying": 26.41, "local": 26.95},
@@ -13,7 +13,7 @@ PUBLISHED = {
 }
 
 
-def _gain(run: Scores, rival: Scores | None) -> str:
+def gain(run: Scores, rival: Scores | None) -> str:
     if rival is None:
         return ""
     low, high = gain_interval(run["resampled"], rival["resampled"])
@@ -42,13 +42,13 @@ def _diagnosis(run: Scores) -> dict[str, float]:
 def main() -> None:
     parser = paper_parser(__doc__, list(DIRECTIONS))
     parser.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS))
-    arguments = parser.parse_args()
+    arguments = paper_arguments(parser)
     runs = scored(arguments, ((name, to, PAIRS) for to in arguments.to for name in arguments.models))
     for to in arguments.to:
         rows = []
         for name in arguments.models:
             run, rival = runs[name, to, PAIRS], runs.get((MODELS[name].rival or "", to, PAIRS))
-            scores = [run["bleu"], _gain(run, rival), PUBLISHED[to].get(name, "")]
+            scores = [run["bleu"], gain(run, rival), PUBLISHED[to].get(name, "")]
             rows.append([MODELS[name].title, *scores, _last_pass(run, arguments.passes), run["core_minutes"]])
         rows.append(["Copying the source", copying_bleu(arguments, to), *[""] * 4])
         header = ["BLEU", "Gain, with its 95% interval", "The paper", "Dev loss in the last pass", "Core-minutes"]

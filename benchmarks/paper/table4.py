@@ -6,7 +6,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from ..common import print_table
-from .setting import DIRECTIONS, MODELS, PAIRS, copying_bleu, paper_parser, scored
+from .setting import DIRECTIONS, MODELS, PAIRS, copying_bleu, paper_arguments, paper_parser, scored
 
 SIZES = (5000, 10_000, 20_000, PAIRS)
 PUBLISHED = {"zh": (3.00, 9.69, 16.31, 26.95), "lzh": (2.40, 10.14, 18.47, 36.34)}
@@ -32,7 +32,7 @@ def main() -> None:
     # Beside the baseline, the curve shows at which sizes the additions matter.
     parser.add_argument("--models", nargs="+", choices=MODELS, default=["untied", "local"])
     parser.add_argument("--plot", type=Path, help="default: table4.png in the work folder")
-    arguments = parser.parse_args()
+    arguments = paper_arguments(parser)
     runs = scored(arguments, product(arguments.models, arguments.to, SIZES))
     scores = {
         to: {MODELS[name].title: [runs[name, to, size]["bleu"] for size in SIZES] for name in arguments.models}
