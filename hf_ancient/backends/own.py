@@ -25,7 +25,7 @@ _SECOND_TRIES = (
     {"repetition_penalty": 1.5},
     {"repetition_penalty": 2.0, "length_penalty": 1.0, "encoder_repetition_penalty": 1.0},
 )
-_MOST_STRANGERS = 8
+_MOST_BANNED = 12
 
 
 class OwnBackend:
@@ -68,14 +68,15 @@ class OwnBackend:
 
     def _without_strangers(self, text: str, segment: Segment, first: Hypothesis, search: Search | None) -> Hypothesis:
         """Search again, barring each person whom the text doesn't name."""
-        known = fold(" ".join([*segment.before, text]))
+        source, before = fold(text), fold(" ".join(segment.before))
         best, banned = first, list[str]()
-        while search and (names := strangers(known, best.text)):
-            if len(banned) >= _MOST_STRANGERS:
+        while search and (names := strangers(source, best.text, before)):
+            if len(banned) >= _MOST_BANNED:
                 return first._replace(others=(), failure="name")
-            banned += names
+            # A model that goes on from 赵王 to 赵胜 has many more to try, so the surname itself is barred.
+            banned += [name[0] if banned and name[0] not in before + source else name for name in names]
             (best,) = self.engine.translate([text], search, banned=banned)
-        return best._replace(others=tuple(other for other in best.others if not strangers(known, other.text)))
+        return best._replace(others=tuple(other for other in best.others if not strangers(source, other.text, before)))
 
     def _options(self, job: Job, penalties: dict[str, float]) -> dict[str, Any]:
         beams = {"num_beams": int(job.beams)} if job.beams else {}

@@ -13,6 +13,7 @@ from ..text.plurals import counted
 from ..text.reading import PlainText, read_sentence
 from ..text.script import has_han
 from ..words.names import NameTracker
+from ..words.said import SaidTracker
 from .clauses import check_clauses
 from .comparing import Comparison
 from .findings import Finding
@@ -54,11 +55,13 @@ def check_beads(beads: Sequence[Bead]) -> Iterator[CheckedBead]:
     # In a pass of their own, the names' tables stay in the processor's cache.
     people = [tuple(names.read(old.text)) for old in originals]
     parts = zip(beads, originals, people, DateTracker().read_parts(texts), _weighed(beads, originals), strict=True)
+    tracker = SaidTracker()
     for bead, old, terms, days, (new, pair, strays) in parts:
+        said = tracker.read(old.text)
         is_pair = has_han(old.text) and has_han(new.text)
         findings = tuple(
             finding.in_raw_texts(old, new).moved(bead.ancient_span[0], bead.modern_span[0])
-            for finding in (check_pair(pair, strays, terms, days) if is_pair else _one_sided(old.text, new.text))
+            for finding in (check_pair(pair, strays, terms, days, said) if is_pair else _one_sided(old.text, new.text))
         )
         fields = (getattr(bead, name) for name in Bead.__dataclass_fields__)
         yield CheckedBead(*fields, tuple(dict.fromkeys(finding.kind for finding in findings)), findings)  # type: ignore[call-arg]

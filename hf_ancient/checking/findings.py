@@ -8,7 +8,7 @@ Span = tuple[int, int]
 KINDS = {
     "omission": "a clause of the original seems to have no translation",
     "addition": "a clause of the translation seems to have no original",
-    "name": "a name is changed or damaged",
+    "name": "a name is changed or damaged, or is not in the original",
     "number": "a number is changed, lost or added",
     "negation": "a negative is lost or added",
     "sense": "a word seems to be rendered in another of its senses",

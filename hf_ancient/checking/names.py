@@ -1,11 +1,14 @@
-"""Names that a translation changed or damaged."""
+"""Names that a translation changed, damaged or made up."""
 
 import re
 from collections.abc import Iterator, Sequence
 
+from ..text.terms import with_terms
 from ..words.modern_words import is_surname_at, word_starts
 from ..words.names import NameTracker, mentions
 from ..words.rare_characters import lost_name_characters
+from ..words.said import Said
+from ..words.strangers import find_strangers
 from ..words.surnames import COMMON, COMPOUND, SINGLE, given_name
 from .comparing import Comparison
 from .findings import Finding, Span
@@ -67,9 +70,13 @@ def _contradicted_terms(pair: Comparison, terms: Sequence[str]) -> Iterator[Find
                 yield Finding("name", (offset, offset + len(given)), (span[0], place + len(given)))
 
 
-def check_names(pair: Comparison, terms: Sequence[str] = ()) -> Iterator[Finding]:
+def check_names(pair: Comparison, terms: Sequence[str] = (), said: Said | None = None) -> list[Finding]:
     """`terms` are the full names that the document has had."""
-    yield from _changed_surnames(pair)
-    yield from _contradicted_terms(pair, terms)
+    findings = [*_changed_surnames(pair), *_contradicted_terms(pair, terms)]
     for offset, start, end in lost_name_characters(pair.ancient, pair.modern):
-        yield Finding("name", (offset, offset + 1), (start, end))
+        findings.append(Finding("name", (offset, offset + 1), (start, end)))
+    reported = {offset for finding in findings for offset in range(*finding.modern_span)}
+    for start, name, _ in find_strangers(with_terms(pair.ancient, terms), pair.modern, said) if said else ():
+        if reported.isdisjoint(range(start, start + len(name))):
+            findings.append(Finding("name", pair.gap_in_ancient(start), (start, start + len(name))))
+    return findings

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from ..dates.tracking import Date
 from ..text.script import fold
+from ..words.said import Said
 from .clauses import check_clauses
 from .comparing import Comparison
 from .findings import Finding
@@ -24,12 +25,16 @@ def compare(ancient: str, modern: str) -> Comparison:
 
 
 def check_pair(
-    pair: Comparison, strays: Sequence[Finding], terms: Iterable[str], days: Sequence[tuple[int, Date]]
+    pair: Comparison,
+    strays: Sequence[Finding],
+    terms: Iterable[str],
+    days: Sequence[tuple[int, Date]],
+    said: Said | None,
 ) -> list[Finding]:
     """What `check_clauses` found, which is `strays`, with what the other checks find, in order of place."""
     findings = [
         *strays,
-        *check_names(pair, list(map(fold, terms))),
+        *check_names(pair, list(map(fold, terms)), said),
         *check_numbers(pair),
         *check_days(pair, days),
         *check_negation(pair),
@@ -51,9 +56,13 @@ def check_sentence(
     terms: Sequence[str] = (),
     to_ancient: bool = False,
     days: Sequence[tuple[int, Date]] = (),
+    said: Said | None = None,
 ) -> list[Finding]:
-    """In order of place. With `to_ancient`, the modern side is the original."""
-    findings = check_pair(*_weighed(ancient, modern), terms, days)
+    """In order of place. With `to_ancient`, the modern side is the original.
+
+    People whom the original doesn't name are found only with `said`, as a sentence alone can't show that.
+    """
+    findings = check_pair(*_weighed(ancient, modern), terms, days, said)
     if to_ancient:
         turned = {"omission": "addition", "addition": "omission"}
         findings = [replace(finding, kind=turned.get(finding.kind, finding.kind)) for finding in findings]

@@ -17,6 +17,7 @@ from ..text.reading import PlainText
 from ..text.script import fold
 from ..text.terms import with_terms
 from ..words.output_script import traditional_lead, write_in_script
+from ..words.said import Said
 from .english import stop_english_loops, with_spaces, write_english_days
 from .glossary import as_given, missed
 from .masking import unmask
@@ -59,9 +60,8 @@ class Finisher:
             flags.append("date_kept")
         findings = []
         if self._checks(sentence) and any(draft.piece.masked for draft in drafts) and "untranslated" not in flags:
-            findings = self._check(
-                sentence.prepared, _without_western(text, sentence), [draft.piece for draft in drafts]
-            )
+            pieces = [draft.piece for draft in drafts]
+            findings = self._check(sentence.prepared, _without_western(text, sentence), pieces, sentence.said)
             flags += [finding.kind for finding in findings]
             if "from_memory" not in flags and (findings or self._is_doubtful(drafts)):
                 flags.append("doubtful")
@@ -111,10 +111,10 @@ class Finisher:
             return False
         return self.options.checked and sentence.script is not None and self.target != ENGLISH
 
-    def _check(self, source: str, output: str, pieces: Sequence[Piece]) -> list[Finding]:
+    def _check(self, source: str, output: str, pieces: Sequence[Piece], said: Said | None) -> list[Finding]:
         terms = [term for piece in pieces for term in (*piece.terms, *piece.glossary.values())]
         to_ancient = self.target == ANCIENT
-        return check_sentence(*((output, source) if to_ancient else (source, output)), terms, to_ancient)
+        return check_sentence(*((output, source) if to_ancient else (source, output)), terms, to_ancient, said=said)
 
     def _is_doubtful(self, drafts: Sequence[_Draft]) -> bool:
         return self.target != ANCIENT and any(
@@ -128,7 +128,11 @@ class Finisher:
         if not (hypothesis.others and self._checks(sentence)):
             return first
         drafts = chain([first], (self._draft(sentence, piece, other) for other in hypothesis.others))
-        sound = (each for each in drafts if not each.flags and not self._check(piece.original, each.text, [piece]))
+        sound = (
+            each
+            for each in drafts
+            if not each.flags and not self._check(piece.original, each.text, [piece], sentence.said)
+        )
         return next(sound, first)
 
     def _draft(self, sentence: Sentence, piece: Piece, hypothesis: Hypothesis) -> _Draft:

@@ -15,11 +15,11 @@ from ..text.line_breaks import guess_pauses
 from ..text.markup import Role, has_tags, in_order
 from ..text.numerals import ordinary_numerals
 from ..text.reading import PlainText, find_soft_breaks, find_spans
-from ..text.script import HAN, fold, has_han
+from ..text.script import HAN, has_han
 from ..text.sentences import sentence_bounds
 from ..words.names import NameTracker
 from ..words.output_script import traditional_lead
-from ..words.surnames import given_name
+from ..words.said import SaidTracker
 from .aids import Aids
 from .masking import Masker, tidy
 from .options import Options
@@ -78,6 +78,7 @@ class ChineseSegmenter(LineSegmenter):
         self._punctuator = traits.punctuator() if is_classical and traits.punctuator else None
         self._tracker = tracker if is_classical and options.dates != "keep" else None
         self._names = NameTracker() if is_classical and traits.reads_terms else None
+        self._said = SaidTracker() if is_classical else None
         self._to_english = language_code(options.to or traits.directions[0]) == ENGLISH
         self._in_page, self._traditional_lead = options.is_page, 0
 
@@ -172,6 +173,7 @@ class ChineseSegmenter(LineSegmenter):
                     replace(date, line=self.number + below) for (_, date), below in zip(dates, lines, strict=True)
                 ),
                 before=self._context(prepared[start:end]),
+                said=self._said.read(prepared[start:end]) if self._said else None,
                 added_marks=tuple(offset - start for offset in added[first:last]),
                 flags=tuple(flag for flag, holds in flags.items() if holds),
                 in_page=self._in_page and not self._options.as_records,
@@ -194,6 +196,4 @@ class ChineseSegmenter(LineSegmenter):
 
     def _terms(self, piece: Piece) -> dict[str, str]:
         names = list(self._names.read(tidy(piece.original))) if self._names else []
-        # 曾子 is no full name of the 子 in 子曰.
-        names = [name for name in names if given_name(fold(name)) != "子"]
         return {name: masked for name in names if (masked := self._masker.mask_term(name, piece.hidden))}

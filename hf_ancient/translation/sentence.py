@@ -12,6 +12,7 @@ from ..engine.running import Hypothesis
 from ..text.reading import PlainText
 from ..text.script import HAN, PRIVATE_USE, fold, has_han
 from ..text.sentences import clause_bounds
+from ..words.said import Said
 from .masking import Masker, tidy
 from .passages import Passage
 
@@ -91,6 +92,7 @@ class Sentence:
         script: Whether the source is Traditional and whether the output should be; None if not Chinese.
         shortest: The least length of a credible translation, as a share of the source's.
         before: The document's last few sentences.
+        said: All of a classical document up to this sentence's end.
         added_marks: Where the pieces, joined, have a mark that `plain` lacks.
         passage: Where the memory or the classics have it, as offsets into `prepared`.
         in_page: It stands among tags, so what is added to it must be escaped.
@@ -109,6 +111,7 @@ class Sentence:
     plain: PlainText | None = None
     passage: Passage | None = None
     in_page: bool = False
+    said: Said | None = None
 
     @property
     def prepared(self) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from .senses import EXCEPTION, Sense, parse_sense, sense_lines
@@ -26,3 +26,17 @@ def _parsed(word: str) -> tuple[Sense, ...]:
 def senses_of(folded: str) -> tuple[Sense, ...]:
     """Commonest first; none for a word that the dictionary lacks."""
     return _parsed(folded) if folded in headwords() else ()
+
+
+@cache
+def _all_lines() -> str:
+    return "\n".join(["", *headwords().values()])
+
+
+@lru_cache(maxsize=4096)
+def senses_naming(modern: str) -> tuple[Sense, ...]:
+    """Those whose gloss has this word."""
+    text = _all_lines()
+    starts = dict.fromkeys(text.rfind("\n", 0, found.start()) + 1 for found in re.finditer(re.escape(modern), text))
+    words = dict.fromkeys(text[start : text.find("|", start)] for start in starts)
+    return tuple(sense for word in words for sense in senses_of(word) if modern in sense.gloss)

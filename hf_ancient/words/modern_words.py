@@ -1,5 +1,7 @@
 """Telling names from words in modern Chinese, with jieba's dictionary."""
 
+from collections.abc import Iterator
+
 from .surnames import COMPOUND, ONLY_SURNAMES
 
 _TITLE_ENDINGS = tuple("王帝后公侯伯祖宗妃氏国州县郡军水山城")
@@ -31,9 +33,18 @@ def is_known_name(word: str) -> bool:
     return _tagged(word, guess=True)[0][1].startswith("nr")
 
 
+def people_in(text: str) -> Iterator[tuple[int, str]]:
+    """What may be people's names, whether or not the dictionary has them, each with its offset."""
+    start = 0
+    for word, tag in _tagged(text, guess=True):
+        if tag.startswith("nr"):
+            yield start, word
+        start += len(word)
+
+
 def opens_with_function_word(text: str) -> bool:
-    """A conjunction, an adverb, a preposition, a pronoun, or a word of time or place."""
-    return _tagged(text, guess=False)[0][1][0] in "cdprtf"
+    """A conjunction, an adverb, a preposition, a pronoun, a verb, or a word of time or place."""
+    return _tagged(text, guess=False)[0][1][0] in "cdprvtf"
 
 
 def is_surname_at(offset: int, surname: str, words: dict[int, str]) -> bool:

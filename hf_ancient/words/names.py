@@ -192,7 +192,8 @@ class NameTracker:
     def remember(self, sentence: str) -> None:
         self._number += 1
         for surname, given, offset, features in mentions(fold(sentence)):
-            if (odds := self.odds(features)) < _WORTH_REMEMBERING:
+            # 曾子 is no full name of the 子 in 子曰.
+            if given == "子" or (odds := self.odds(features)) < _WORTH_REMEMBERING:
                 continue
             namesakes = self._people.setdefault(given, {})
             earlier = namesakes.pop(surname, None)
@@ -208,3 +209,9 @@ def likely_names(sentence: str) -> list[Mention]:
     """The full names that the sentence alone makes likely."""
     odds = NameTracker().odds
     return [each for each in mentions(sentence) if odds(each.features) > _LIKELY_NAME]
+
+
+def name_odds(word: str) -> float:
+    """The log odds that a word which opens with a surname opens with a full name, from its characters alone."""
+    odds = NameTracker().odds
+    return max((odds(each.features) for each in mentions(f"，{word}曰") if each.offset == 1), default=-math.inf)

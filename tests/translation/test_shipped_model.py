@@ -2,6 +2,7 @@
 
 import pytest
 
+from benchmarks.bare_titles import BARE_TITLES
 from hf_ancient import translate, translate_document
 from hf_ancient.text.bleu import bleu_score
 from hf_ancient.words.strangers import strangers
@@ -45,7 +46,9 @@ def test_no_ruler_or_place_is_made_up():
         ("王不许，遂引兵还。", "永明"),
         ("王怒，欲杀之。", "淮南"),
         ("公生于康熙三年。", "隐公"),
-        ("曹公问裴潜曰：“何如？”", "曹操"),
+        ("谢公闻之，大笑。", "谢安"),
+        ("王丞相过江，常怀忧。", "王导"),
+        ("使者见王，王不为礼。", "赵"),
         ("苏轼，字子瞻。苏子与客泛舟游于赤壁之下。", "苏秦"),
         ("诸葛亮字孔明，琅邪阳都人也。", "传"),
         ("曾子曰：“吾日三省吾身。”\n子曰：“知之者不如好之者。”", "\n曾子"),
@@ -62,11 +65,21 @@ def test_nobody_is_named_whom_the_text_does_not_name(text, guess):
         ("王至。", "于是王到了，大王到了。"),
         ("群臣知武帝意。", "群臣知道武帝的心意。"),
         ("救赵，陈其志。", "援救赵国，陈述自己的想法。"),
-        ("曹操|曹公至。", "曹操到了。"),
+        ("曹操|公至。", "曹操到了。"),
+        ("仲尼之徒。", "孔子的门徒。"),
+        ("好老庄。", "喜好老子、庄子。"),
+        ("贾生上疏。", "贾谊上疏。"),
+        ("行于野，得马。", "走在田野里，得到马匹。"),
     ],
 )
 def test_conventions_and_ordinary_words_are_no_strangers(known, modern):
     assert strangers(known, modern) == []
+
+
+def test_no_bare_title_gains_a_stranger():
+    sources = BARE_TITLES[::5]
+    outputs = translate(sources, classics=False)
+    assert [pair for pair in zip(sources, outputs, strict=True) if strangers(*pair)] == []
 
 
 def test_a_ruler_known_only_by_his_state_gets_no_name():
