@@ -1,8 +1,8 @@
 """How many short sentences with a bare title or surname gain a name in translation.
 
 The sentences are model-written. The judge has none of the search's rules or excuses: it lists each word that jieba
-takes for a proper noun or doesn't know, that opens with a surname or ends in a title, and that has a character which the
-source lacks. Read the list, and now and then all the outputs, as jieba errs both ways.
+takes for a proper noun or doesn't know, that opens with a surname or ends in a title, and that has a character which
+the source lacks. Read the list, and now and then all the outputs, as jieba errs both ways.
 """
 
 import argparse

@@ -1,15 +1,19 @@
 """Names that a translation changed, damaged or made up."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from ..text.terms import with_terms
+from ..words.headwords import senses_of
 from ..words.modern_words import is_surname_at, word_starts
 from ..words.names import NameTracker, mentions
 from ..words.rare_characters import lost_name_characters
 from ..words.said import Said
 from ..words.strangers import find_strangers
 from ..words.surnames import COMMON, COMPOUND, SINGLE, given_name
+from ..words.uses import uses_at
 from .comparing import Comparison
 from .findings import Finding, Span
 
@@ -17,6 +21,7 @@ from .findings import Finding, Span
 _LIKELY_NAME, _LIKELY_RARE_NAME = -5.5, -1.5
 _SURNAMES = re.sub("[于向到任和宗左]", "", SINGLE)
 _COMPOUND = frozenset(COMPOUND)
+_PLACE, _MOSTLY_KEPT = re.compile(".?[州县郡路]|[川水阳陵城]"), 0.7
 
 
 def _surname_before(text: str, offset: int, choices: str) -> Span | None:
@@ -70,13 +75,40 @@ def _contradicted_terms(pair: Comparison, terms: Sequence[str]) -> Iterator[Find
                 yield Finding("name", (offset, offset + len(given)), (span[0], place + len(given)))
 
 
+@cache
+def _sounds(character: str) -> list[bytes]:
+    """Without tones, the commonest first."""
+    readings = (unicodedata.normalize("NFD", sense.reading) for sense in senses_of(character))
+    return [reading.encode("ascii", errors="ignore") for reading in readings]
+
+
+def _misspelt_names(pair: Comparison) -> Iterator[Finding]:
+    """颖川 for 颍川: beside a copied character stands one that only sounds like the name's own."""
+    ancient, modern = pair.ancient, pair.modern
+    beside = {(old + step, new + step) for old, new in pair.shared if ancient[old].isalpha() for step in (-1, 1)}
+    for old, new in sorted(beside):
+        own, written = ancient[old : old + 1], modern[new : new + 1]
+        if own in modern or written in ancient or set(_sounds(written)[:1]).isdisjoint(_sounds(own)):
+            continue
+        # A loan is rightly written as the character that it stands for, and the title in 曹公 is rightly replaced.
+        if own == "公" or any(written in sense.gloss + sense.kind for sense in senses_of(own)):
+            continue
+        (use,) = uses_at(ancient, [(old, old + 1)])
+        is_placed = _PLACE.match(ancient, old + 1) or _surname_before(ancient, old, COMMON)
+        if use.ranked()[0][0].word_class == "专名" or (is_placed and use.doubt > _MOSTLY_KEPT):
+            yield Finding("name", (old, old + 1), (new, new + 1))
+
+
 def check_names(pair: Comparison, terms: Sequence[str] = (), said: Said | None = None) -> list[Finding]:
     """`terms` are the full names that the document has had."""
     findings = [*_changed_surnames(pair), *_contradicted_terms(pair, terms)]
     for offset, start, end in lost_name_characters(pair.ancient, pair.modern):
         findings.append(Finding("name", (offset, offset + 1), (start, end)))
-    reported = {offset for finding in findings for offset in range(*finding.modern_span)}
-    for start, name, _ in find_strangers(with_terms(pair.ancient, terms), pair.modern, said) if said else ():
-        if reported.isdisjoint(range(start, start + len(name))):
-            findings.append(Finding("name", pair.gap_in_ancient(start), (start, start + len(name))))
+    strangers = find_strangers(with_terms(pair.ancient, terms), pair.modern, said) if said else []
+    unnamed = (Finding("name", pair.gap_in_ancient(start), (start, start + len(name))) for start, name, _ in strangers)
+    # A damaged name also looks like a stranger's.
+    for finding in (*_misspelt_names(pair), *unnamed):
+        start, end = finding.modern_span
+        if all(end <= each.modern_span[0] or each.modern_span[1] <= start for each in findings):
+            findings.append(finding)
     return findings

@@ -7,6 +7,7 @@ rendering takes the word's place in the source.
 import os
 import re
 from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from ..pairs.glossaries import read_glossary
 from ..text.script import STAND_INS, fold, has_han
 from ..text.terms import glossary_term
 from ..text.typography import ordinary_forms
+from ..words.boundaries import Boundaries
 from .masking import Masker
 from .sentence import Piece
 
@@ -44,13 +46,28 @@ class Glossary:
             if fold(known := self._renderings.setdefault(_plain(word.strip()), rendering)) != fold(rendering):
                 raise InputError(f"the glossary renders {word!r} as {known!r} and as {rendering!r}; keep one")
         self._lengths = sorted(set(map(len, self._renderings)), reverse=True)
+        self._is_classical = False
+
+    def for_classical(self) -> "Glossary":
+        """The same entries, passed over where the dictionary shows that a word's characters only happen to stand."""
+        glossary = copy(self)
+        glossary._is_classical = True
+        return glossary
 
     def uses(self, text: str) -> Iterator[Use]:
         """From the left, longest first, whatever the script and letter case."""
         text, start = _plain(text), 0
+        boundaries = Boundaries(text)
+
+        def is_used(end: int) -> bool:
+            rendering = self._renderings.get(text[start:end])
+            if not rendering or not _is_whole(text, start, end):
+                return False
+            return not (self._is_classical and boundaries.is_chance(start, end, fold(rendering)))
+
         while start < len(text):
             ends = (start + length for length in self._lengths if start + length <= len(text))
-            end = next((end for end in ends if text[start:end] in self._renderings and _is_whole(text, start, end)), 0)
+            end = next(filter(is_used, ends), 0)
             if end:
                 yield Use(start, end, self._renderings[text[start:end]])
             start = end or start + 1

@@ -79,6 +79,8 @@ class Translator:
         job = Job(self.target_language(options.to), options.beams, options.as_records, options.on_progress)
         finisher = Finisher(job.target, self._repairs, options)
         aids = open_aids(job.target, self.is_chinese, self.backend.traits.is_default, options)
+        if aids.glossary and self._reads_chinese(job.target) and job.target != ANCIENT:
+            aids = replace(aids, glossary=aids.glossary.for_classical())
 
         most_lines = 1 if options.interactive else self.backend.traits.chunk_lines
         waiting: list[list[Sentence]] = []

@@ -10,6 +10,7 @@ from .lexicon import find_word
 from .modern_words import is_one_word, opens_with_function_word, people_in, word_starts
 from .names import likely_names, name_odds
 from .said import Said
+from .senses import Sense
 from .surnames import COMMON, ONLY_SURNAMES, SURNAME
 from .uses import words_in
 
@@ -29,6 +30,7 @@ _NO_GIVEN_NAMES = "国军人朝家氏姓树州县郡地代兵廷某父母派任�
 # A title with a fief or a name before it, and the heading of a biography, as web pages print it.
 _NAMED_TITLE = re.compile(r"(?<!\w)(?![大国君帝先这那])(\w{1,3}?)([王公侯])")
 _STATE_TITLE = re.compile(f"([{STATES}])[王侯](?![朝室])")
+_MASTER = re.compile(r"(\w)子")
 _HEADING = re.compile(r"^\W*?(\w{2,4})传[，（(：]")
 # In log odds. The rarer surnames mostly open other words.
 _LIKELY_NAME, _LIKELY_RARE_NAME = -3.8, -3.4
@@ -60,7 +62,7 @@ def find_strangers(source: str, modern: str, said: Said) -> list[Stranger]:
     """In order, and none overlapping another. Both texts are folded, and `source` has its terms."""
     said = replace(said, recent=f"{said.recent} {source}")
     found: list[Stranger] = []
-    for each in sorted([*_rulers(source, modern, said), *_people(source, modern, said)]):
+    for each in sorted([*_rulers(source, modern, said), *_people(source, modern, said), *_masters(modern, said)]):
         is_new = not found or each.start >= found[-1].start + len(found[-1].name)
         if is_new and not _is_conventional(each.name, said):
             found.append(each)
@@ -129,10 +131,24 @@ def _is_ordinary(name: str) -> bool:
     return any(name[:2] in gloss.partition("；")[0] for gloss in glosses)
 
 
+def _masters(modern: str, said: Said) -> Iterator[Stranger]:
+    """孟子 and his kind, whose 子 the sentence may well have."""
+    for master in _MASTER.finditer(modern):
+        if master[1] in said or word_starts(modern).get(master.start()) != master[0]:
+            continue
+        if any(sense.word_class == "专名" for sense in _senses_meaning(master[0])):
+            yield Stranger(master.start(), master[0], master[0])
+
+
+def _senses_meaning(name: str) -> list[Sense]:
+    """Not those that only mention it, as 孔子的弟子 does, or that give a choice of people."""
+    senses = senses_naming(name)
+    return [sense for sense in senses if re.search(f"(?:^|[；指即对]){name}(?:$|[；，]|的(?:名|字|尊称))", sense.gloss)]
+
+
 def _is_conventional(name: str, said: Said) -> bool:
-    """Whether the dictionary says that a word of the original means this person, as 仲尼 and the 子 of 子曰 mean 孔子."""
-    means = re.compile(f"(?:^|[；指即对]){name}(?:$|[；，]|的(?:名|字|尊称))")
-    senses = [sense for sense in senses_naming(name) if means.search(sense.gloss)]
+    """Whether a word of the original means this person, as 仲尼 and the 子 of 子曰 mean 孔子."""
+    senses = _senses_meaning(name)
     if any(len(sense.word) > 1 and sense.word in said for sense in senses):
         return True
     text = said.recent

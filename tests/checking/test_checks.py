@@ -95,6 +95,50 @@ def test_a_damaged_character_and_a_surname_that_the_chapter_contradicts():
     assert marked("玄谟围滑台。", "王玄谟包围滑台。", terms=["王玄谟"]) == []
 
 
+def names_found(ancient, modern):
+    findings = (finding for record in hf_ancient.check(ancient, modern) for finding in record.findings)
+    return [modern[slice(*finding.modern_span)] for finding in findings if finding.kind == "name"]
+
+
+@pytest.mark.parametrize(
+    ("ancient", "modern", "wrong", "right"),
+    [
+        ("王不许，遂引兵还。", "{}没有答应，于是率军返回。", "永明王", "大王"),
+        ("帝大怒，欲诛之。", "{}大怒，想要杀他。", "唐太宗", "皇帝"),
+        ("帝大怒，欲誅之。", "{}大怒，想要殺他。", "漢武帝", "皇帝"),
+        ("群臣皆贺王。", "群臣都祝贺{}。", "齐王", "大王"),
+        ("将军怒，斩其使。", "{}发怒，杀了他的使者。", "韩信", "将军"),
+        ("丞相不敢言。", "{}不敢说话。", "诸葛亮", "丞相"),
+        ("苏轼，字子瞻。苏子与客泛舟。", "苏轼，字子瞻。{}和客人划船。", "苏秦", "苏轼"),
+        ("子曰：“学而时习之。”", "{}说：“学了以后按时温习。”", "孟子", "孔子"),
+        ("曾子曰：“吾日三省吾身。”", "{}说：“我每天多次反省自己。”", "孔子", "曾子"),
+        ("颍川人也。", "是{}川人。", "颖", "颍"),
+        ("以童贯为熙河兰湟路经略使。", "任命童贯为熙河兰{}路经略使。", "惶", "湟"),
+    ],
+)
+def test_a_name_that_the_original_lacks_is_found(ancient, modern, wrong, right):
+    assert names_found(ancient, modern.format(wrong)) == [wrong]
+    assert names_found(ancient, modern.format(right)) == []
+
+
+def test_anyone_named_earlier_may_be_supplied_but_nobody_named_later():
+    named, filler, bare = (
+        ("太宗召李靖。", "太宗召见李靖。"),
+        ("是岁大旱，民多饥死。" * 30, "这一年大旱，百姓很多饿死。" * 30),
+        ("帝问之，不敢对。", "太宗问他，李靖不敢回答。"),
+    )
+    assert names_found(*map("".join, zip(named, filler, bare, strict=True))) == []
+    assert names_found(*map("".join, zip(bare, filler, named, strict=True))) == ["太宗", "李靖"]
+
+
+@pytest.mark.parametrize(("earlier", "is_flagged"), [("", True), ("太宗至。" + "大雨。" * 20, False)])
+def test_a_stranger_from_any_backend_is_flagged(monkeypatch, earlier, is_flagged):
+    backend = RecordingBackend(Traits(("lzh", "zh"), ("zh",)))
+    monkeypatch.setattr(backend, "translate", lambda segments, job: [Hypothesis("太宗大怒。") for _ in segments])
+    (sentences,) = Translator(backend).translate_documents([[earlier + "帝大怒。太宗还。"]])
+    assert ("name" in sentences[-2].flags) == is_flagged
+
+
 def test_to_ancient_what_is_left_out_is_an_omission():
     assert [kind for kind, *_ in marked(SOURCE.replace("渡河击匈奴，", ""), SOUND, to_ancient=True)] == ["omission"]
 

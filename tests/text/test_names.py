@@ -33,3 +33,9 @@ def test_the_candidates_passed_over_are_just_those_below_the_least_odds(least):
 def test_only_earlier_sentences_count():
     assert names_for_the_last("玄谟围滑台。") == []
     assert "王玄谟" not in names_for_the_last("遣王玄谟北伐。", "王玄谟至，玄谟围滑台。")
+
+
+def test_a_master_is_no_full_name_of_the_master():
+    tracker = NameTracker()
+    tracker.read("曾子曰：“吾日三省吾身。”")
+    assert tracker.read("子曰：“知之者不如好之者。”") == {}

@@ -57,6 +57,56 @@ def test_terms_match_longest_first_and_as_whole_words():
     assert [use.rendering for use in glossary.uses("節度使节度 Cat cats")] == ["乙", "甲", "丙"]
 
 
+@pytest.mark.parametrize(
+    ("word", "rendering", "applied", "passed_over"),
+    [
+        ("妻子", "妻子儿女", "率妻子邑人来此绝境", "以女妻子贡。"),
+        ("妻子", "妻子儿女", "尽虏其妻子。", "孔子以其兄之子妻子路。"),
+        ("行在", "皇帝驻地", "帝至行在。", "其行在此。"),
+        ("行在", "皇帝驻地", "詣行在所。", "德行在人。"),
+        ("行在", "皇帝驻地", "上幸行在还宫。", "其行在己。"),
+        ("无为", "顺应自然", "无为而治。", "以虚无为本。"),
+        ("大学", "大人之学", "大学之道，在明明德。", "拜大学士。"),
+        ("司马", "军事长官", "以为司马。", "司马懿至。"),
+        ("安", "安定", "民不得安。", "王安石为相。"),
+        ("王", "君主", "赵王再拜。", "王安石为相。"),
+        ("色", "物质现象", "色不异空。", "颜色憔悴。"),
+        ("空", "空性", "色不异空。", "拜为司空。"),
+        ("将", "率领", "将兵击之。", "将军引兵而西。"),
+        ("下", "攻克", "城遂下。", "天下大乱。"),
+        ("师", "军队", "王师在北。", "还至京师。"),
+        ("朝", "朝廷", "节度使入朝。", "纣都朝歌。"),
+    ],
+)
+def test_a_term_is_not_applied_across_words_or_inside_one(word, rendering, applied, passed_over):
+    glossary = Glossary({word: rendering}).for_classical()
+    assert list(glossary.uses(applied)) and not list(glossary.uses(passed_over))
+
+
+@pytest.mark.parametrize(
+    ("source", "word", "rendering"),
+    [
+        ("王安石为相。", "王安石", "王荆公"),
+        ("王安石为相。", "安石", "介甫"),
+        ("拜大将军。", "将军", "统帅"),
+        ("天下大乱。", "下大", "甲"),
+        ("仁义而已。", "仁", "仁爱"),
+        ("礼乐不兴。", "礼", "ritual"),
+        ("存天理。", "理", "规律"),
+    ],
+)
+def test_a_term_is_applied_unless_the_evidence_is_clear(source, word, rendering):
+    assert list(Glossary({word: rendering}).for_classical().uses(source))
+
+
+def test_only_a_classical_source_is_read_for_its_words():
+    glossary = {"妻子": "内眷"}
+    (sentence,) = hf_ancient.translate_document("以女妻子贡。", glossary=glossary, classics=False)
+    assert "内眷" not in sentence.translation and "glossary" not in sentence.flags
+    assert "内眷" in hf_ancient.translate("率妻子邑人来此绝境。", glossary=glossary, classics=False)
+    assert "采" in hf_ancient.translate("颜色很好。", to="ancient", glossary={"色": "采"})
+
+
 @pytest.mark.parametrize("entries", [{"": "甲"}, {"王": " "}, {"王": 1}, {"说": "甲", "說": "乙"}])
 def test_a_bad_glossary_is_refused(entries):
     with pytest.raises(InputError, match="glossary"):
