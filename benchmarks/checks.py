@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+import hf_ancient
 from hf_ancient.checking.comparing import Comparison
 from hf_ancient.checking.findings import Finding
 from hf_ancient.checking.sentences import check_sentence
@@ -55,12 +56,26 @@ def time_a_book(data: Path, checkouts: list[Path]) -> None:
     )
 
 
+def count_strangers(data: Path) -> None:
+    """In whole chapters, as a translator may supply anyone whom the text has named."""
+    chapters = [passage for passage in passages(data) if 1000 < len(passage.source) < 6000]
+    random.Random(0).shuffle(chapters)
+    records = [record for chapter in chapters[150:200] for record in hf_ancient.check(*chapter[:2])]
+    pairs = [record for record in records if record.ancient and record.modern]
+    # The original has no place for a stranger, so the span there is empty.
+    flagged = sum(
+        any(each.kind == "name" and not range(*each.ancient_span) for each in pair.findings) for pair in pairs
+    )
+    print_table(["Pairs of 50 chapters", "With a stranger, %"], [[len(pairs), 100 * flagged / len(pairs)]])
+
+
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--split", choices=("dev", "test"), default="test")
     parser.add_argument("--against", type=Path, nargs="*", default=[], help="other checkouts to time")
     arguments = parser.parse_args()
     time_a_book(arguments.data, [Path(), *arguments.against])
+    count_strangers(arguments.data)
     pairs = [pair[:2] for pair in sentence_pairs(arguments.data, arguments.split)]
     others = [modern for _, modern in pairs]
     alarms = [{finding.kind for finding in check_sentence(*pair)} for pair in pairs]

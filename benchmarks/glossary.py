@@ -10,6 +10,7 @@ from itertools import pairwise
 
 import hf_ancient
 from hf_ancient.text.script import fold
+from hf_ancient.translation.glossary import Glossary
 from hf_ancient.words.lexicon import find_word
 
 from .common import data_folder, print_table, sentence_pairs
@@ -32,13 +33,14 @@ def main() -> None:
     rows = []
     for name, cases in (("A rare rendering", own), ("Another word's", swapped)):
         counts: Counter[str] = Counter()
-        for source, word, rendering in cases:
+        applied = [case for case in cases if any(Glossary({case[1]: case[2]}).for_classical().uses(case[0]))]
+        for source, word, rendering in applied:
             sentences = hf_ancient.translate_document(source, glossary={word: rendering}, classics=False)
             is_given = any(rendering in sentence.translation for sentence in sentences)
             is_flagged = any("glossary" in sentence.flags for sentence in sentences)
             counts.update(given=int(is_given and not is_flagged), silent=int(not is_given and not is_flagged))
-        rows.append([name, len(cases), 100 * counts["given"] / len(cases), counts["silent"]])
-    print_table(["Rendering", "Terms", "As given, %", "Missed without a flag"], rows)
+        rows.append([name, len(cases), len(applied), 100 * counts["given"] / len(applied), counts["silent"]])
+    print_table(["Rendering", "Terms", "Applied", "As given, %", "Missed without a flag"], rows)
 
 
 if __name__ == "__main__":

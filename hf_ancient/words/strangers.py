@@ -26,7 +26,7 @@ RULER = re.compile(
     ")(?:皇帝|帝)?"
 )
 _BARE_SURNAME = re.compile(f"({SURNAME.pattern})(?:[子公生氏君郎侯翁]|先生|丞相|将军|尚书|侍郎|太[傅尉守]|[工吏礼]部)")
-_NO_GIVEN_NAMES = "国军人朝家氏姓树州县郡地代兵廷某父母派任皇先将夫妃"
+_NO_GIVEN_NAMES = "国军人朝家氏姓树州县郡地代兵廷某父母派任皇先将夫妃之兄爷匹"
 # A title with a fief or a name before it, and the heading of a biography, as web pages print it.
 _NAMED_TITLE = re.compile(r"(?<!\w)(?![大国君帝先这那])(\w{1,3}?)([王公侯])")
 _STATE_TITLE = re.compile(f"([{STATES}])[王侯](?![朝室])")
@@ -51,6 +51,8 @@ def names_ruler(ancient: Container[str], ruler: re.Match[str]) -> bool:
     name, forms = title[:-1], [title, title.replace("帝", "皇帝")]
     if title == "高祖":
         forms += ["高帝", "高皇", *(state + last for state in STATES for last in title)]
+    elif title == "太祖":
+        forms += [state + "祖" for state in STATES]
     elif title[-1] not in "宗祖主" and len(name) > 1:
         forms.append(name)
     elif title[-1] not in "宗祖主":
