@@ -16,9 +16,10 @@ from ...words.names import NameTracker, mentions
 from ...words.rare_characters import is_garbled, mend_rare_characters
 from ...words.surnames import COMMON, given_name
 from .grounding import Ungrounded, ground
+from .misprints import loses_courtesy_name, mend_misread, without_heading
 
 # Raise it with any change to what cleaning makes of a pair: a run that is resumed then says so.
-CLEANING_VERSION = 3
+CLEANING_VERSION = 4
 VERSE = "verse"
 _DEBRIS = re.compile(f'["\r\n\u3000{TERM_END}{RENDERED_AS}]')
 _CLAUSE = re.compile("[^，。；：？！]+")
@@ -91,8 +92,10 @@ def clean_chapter(chapter: Sequence[Pair], faults: Sequence[str | None], mended:
         if fault or modern is None:
             yield fault or "a rare character is lost and can't be put back"
             continue
-        missing, numbers = converted_days(ancient, modern)
-        dated = (restore_days(ancient, modern) if numbers else None) if missing else modern
+        bare = without_heading(ancient, modern)
+        proofread = mend_misread(ancient, bare)
+        missing, numbers = converted_days(ancient, proofread)
+        dated = (restore_days(ancient, proofread) if numbers else None) if missing else proofread
         if dated is None:
             yield "a 干支 is lost and can't be put back"
             continue
@@ -104,13 +107,16 @@ def clean_chapter(chapter: Sequence[Pair], faults: Sequence[str | None], mended:
         except Ungrounded as addition:
             yield f"the translation adds {addition}"
             continue
-        if pair.genre != VERSE and is_garbled(grounded, ancient + "".join(chances)):
+        is_damaged = pair.genre != VERSE and is_garbled(grounded, ancient + "".join(chances))
+        if is_damaged or loses_courtesy_name(ancient, grounded):
             yield "the translation is garbled"
             continue
         named = _restore_surnames(grounded, chances, people)
         changes = {
             "a rare character was put back": modern != damaged,
-            "a 干支 was put back": dated != modern,
+            "a heading was taken out": bare != modern,
+            "a misread character was put right": proofread != bare,
+            "a 干支 was put back": dated != proofread,
             "an addition was taken out": grounded != dated,
             "a surname was restored": named != grounded,
         }

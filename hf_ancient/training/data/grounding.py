@@ -12,7 +12,7 @@ from ...dates.calendar import eras
 from ...text.overlap import shared_positions
 from ...text.sentences import BRACKETED
 from ...words.modern_words import is_known_name, is_ordinary_word, is_surname_at, word_starts
-from ...words.strangers import RULER, STATES, names_ruler
+from ...words.strangers import RULER, STATES, names_ruler, strangers
 from ...words.surnames import COMMON, ONLY_SURNAMES, SURNAME, given_name
 
 _NUMERAL = "[元一二三四五六七八九十]{1,3}"
@@ -29,7 +29,13 @@ _UNNAMED_RULERS = (
     (re.compile("(?<![黄五上先])帝|车驾|(?:^|(?<=，))[诏敕]"), "皇帝"),
     (re.compile("楚子"), "楚王"),
     (re.compile("(?:^|(?<=[，。；：于]))王"), "大王"),
-    (re.compile("(?:^|(?<=[，。；：于]))公(?![子孙])"), "国君"),
+    # Not 国君: an epitaph calls its subject 公 too.
+    (re.compile("(?:^|(?<=[，。；：于]))公(?![子孙])"), "公"),
+)
+# A title with the state, fief or family that tells whose it is: 秦王, 胶西王, 胡太后, 黄帝.
+_WHOSE_TITLE = re.compile(
+    f"[前后东西南北]?(?P<whose>[{STATES}][东西南北]?|(?:淮|济|胶|衡|长|常|中|临|江|河|广|汝|南|东|北|永|琅)\\w(?=王)|黄(?=帝)"
+    f"|(?:[{COMMON}]|则天)(?=[太皇]后))(?P<title>[太皇]后|[王公侯帝](?![主子室朝位孙国]))"
 )
 _PERIOD = re.compile(
     "(?<![向往到在的从自至以之，、东西南北])([北南东西前后])(魏|齐|周|秦|燕|赵|凉|汉|晋|唐|梁|蜀|宋)(?![国军王])"
@@ -115,6 +121,21 @@ def _ground_rulers(ancient: str, modern: str) -> str:
     return RULER.sub(ground, modern)
 
 
+def _ground_titles(ancient: str, modern: str) -> str:
+    """王曰 is 秦王说 only to someone who has read the chapter."""
+
+    def ground(named: re.Match[str]) -> str:
+        if not set(named["whose"]).isdisjoint(ancient) or named.start() not in word_starts(modern):
+            return named[0]
+        if not re.search(f"(?<![{STATES}]){named['title'][-1]}", ancient):
+            raise Ungrounded("a ruler")
+        if named["whose"] == "黄":
+            return "帝"
+        return {"王": "大王", "帝": "皇帝"}.get(named["title"], named["title"])
+
+    return _WHOSE_TITLE.sub(ground, modern)
+
+
 def _is_added_subject(ancient: str, modern: str, name: re.Match[str]) -> bool:
     """Whether the name opens a clause that has no subject in the source, and so no other name for the person."""
     opens_clause = not name.start() or modern[name.start() - 1] in "，。；"
@@ -198,7 +219,7 @@ def _has_a_stranger(modern: str, seen: str) -> bool:
         if surname[0] in ONLY_SURNAMES and set(modern[surname.start() : surname.end() + 1]).isdisjoint(seen)
     ]
     words = word_starts(modern) if starts else {}
-    return any(start in words and is_known_name(words[start]) for start in starts)
+    return any(start in words and (len(words[start]) == 1 or is_known_name(words[start])) for start in starts)
 
 
 def ground(ancient: str, modern: str, terms: Sequence[str] = (), people: Collection[str] = ()) -> str:
@@ -210,9 +231,14 @@ def ground(ancient: str, modern: str, terms: Sequence[str] = (), people: Collect
     seen = " ".join([ancient, *terms])
     if not _REMARK.search(ancient):
         modern = _REMARK.sub("", modern)
-    modern = _ground_places(ancient, _ground_rulers(ancient, _ground_dates(ancient, modern)))
+    modern = _ground_rulers(ancient, _ground_dates(ancient, modern))
+    modern = _ground_places(ancient, _ground_titles(ancient, modern))
     modern = _ground_people(ancient, modern, people, seen)
     if _has_a_stranger(modern, seen):
         raise Ungrounded("a person")
     families = {name.removesuffix(given_name(name)) for name in people}
-    return _ground_surnames(ancient, modern, families, seen)
+    modern = _ground_surnames(ancient, modern, families, seen)
+    # A model shouldn't learn what its search would bar.
+    if strangers(seen, modern):
+        raise Ungrounded("a person")
+    return modern
