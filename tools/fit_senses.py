@@ -28,7 +28,8 @@ from hf_ancient.words.headwords import headwords, senses_of
 from hf_ancient.words.readings import is_uncommon
 from hf_ancient.words.senses import Sense, equivalents
 from hf_ancient.words.uses import order_odds, word_spans, words_in
-from tools.sense_labels import ONE_CHARACTER, Annotated, Label, classics, editions, from_notes, from_translation
+from tools.classics_pairs import held_out_clauses, unseen_classics
+from tools.sense_labels import ONE_CHARACTER, Annotated, Label, editions, from_notes, from_translation
 
 EMBEDDING, HIDDEN, VECTOR = 40, 256, 56
 BATCH, PASSES, RATE, DROPPED = 2048, 4, 0.01, 0.1
@@ -213,7 +214,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     arguments = parser.parse_args()
     pairs, works = sampled_pairs(arguments.pack), list(editions(arguments.data / "literature/works.jsonl.xz"))
-    pieces = list(classics(arguments.data / "classics/originals.jsonl.xz"))
+    pieces = [units for _, units in unseen_classics(arguments.data, held_out_clauses(arguments.data))]
     examples = gather(pairs, [unit for piece in pieces for unit in piece], works)
     tables = tables_of(train(examples), examples)
     # How hard a sense is can be counted only with the tables that choose it.

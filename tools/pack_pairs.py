@@ -2,8 +2,8 @@
 
     python -m tools.pack_pairs DATA -o PACK
 
-PACK gets the training pairs with their terms and genres in a few xz files, dev pairs cleaned likewise, and a count of
-what was left out and mended. tools/train_shipped.py needs nothing else.
+PACK gets the training pairs with their terms and genres in a few xz files, the package's translations of the classics,
+dev pairs cleaned likewise, and a count of what was left out and mended. tools/train_shipped.py needs nothing else.
 """
 
 import argparse
@@ -27,9 +27,10 @@ from hf_ancient.storage.stored import write_json
 from hf_ancient.training.data.classical_cleaning import VERSE
 from hf_ancient.training.data.cleaning import select_pairs
 from hf_ancient.training.recipes import Recipe
+from tools.classics_pairs import classics_pairs, clauses, held_out_clauses
 
 SHARDS = 4
-SUMMARY_NAME = "summary.json"
+SUMMARY_NAME, CLASSICS_NAME = "summary.json", "classics.jsonl.xz"
 _BOOKS = {
     "philosophy": "论语 孟子 荀子 庄子 老子 墨子 韩非子 管子 论衡 淮南子 吕氏春秋 礼记 孔子家语 "
     "商君书 中庸 大学章句集注 孝经 "
@@ -107,6 +108,8 @@ def pack(data: Path, output: Path, corpus: Path) -> None:
     shards: dict[Path, list[Pair]] = defaultdict(list)
     for pair in chain(chapters["train"], works, _couplets(_read(data / "literature/lines.jsonl.xz"))):
         shards[output / f"train-{zlib.crc32(pair.document.encode()) % SHARDS}.jsonl.xz"].append(pair)
+    later = {clause for split in ("validation", "test") for pair in chapters[split] for clause in clauses(pair.source)}
+    shards[output / CLASSICS_NAME] = list(classics_pairs(data, held_out_clauses(data) | later))
     # The dev sentences are scattered over their chapters, so each stands alone.
     sentences = [pair._replace(document="") for pair in _by_book(_read(held_out[0]))]
     _write_shard(output / "dev.jsonl.xz", [*sentences, *chapters["validation"], *poems])

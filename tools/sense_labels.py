@@ -2,22 +2,17 @@
 
 import json
 import lzma
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from hf_ancient.library.edition_notes import parse_notes
-from hf_ancient.library.fingerprints import fingerprint
-from hf_ancient.library.keys import key_offsets
 from hf_ancient.library.senses import Place, Rendered, in_gloss
-from hf_ancient.library.shelves import shelves
 from hf_ancient.text.script import fold
 from hf_ancient.words.headwords import senses_of
 from hf_ancient.words.senses import Sense, equivalents, gloss_letters
 from hf_ancient.words.surnames import COMMON
 from hf_ancient.words.uses import Span, cued
-from tools.classics import read_originals
 
 # How much likelier a sense is for what stands at the word's place.
 WHOLE_GLOSS, ONE_CHARACTER, PART_OF_GLOSS, UNTRANSLATED, ABSENT, CUE = 40.0, 10.0, 2.5, 1.0, 0.4, 30.0
@@ -109,19 +104,3 @@ def editions(path: Path) -> Iterator[Annotated]:
     for work in map(json.loads, lzma.decompress(path.read_bytes()).splitlines()):
         if notes := dict(parse_notes(fold("\n".join(work["notes"])))):
             yield Annotated(fold(work["ancient"]), notes)
-
-
-def classics(originals: Path) -> Iterator[list[tuple[Annotated, str]]]:
-    """The units of each piece that the originals have letter for letter, with their translations."""
-    text = fold("\n".join(read_originals(originals)))
-    letters, offsets, starts = fingerprint(text), [*key_offsets(text), len(text)], defaultdict(list)
-    for at in range(len(letters)):
-        starts[letters[at : at + 4]].append(at)
-    for piece in shelves().pieces():
-        units = []
-        for unit in piece.units:
-            for at in [at for at in starts[unit.fingerprint[:4]] if letters.startswith(unit.fingerprint, at)][:1]:
-                source = text[offsets[at] : offsets[at + len(unit.fingerprint)]].strip()
-                notes = dict(parse_notes(fold("\n".join(unit.notes))))
-                units.append((Annotated(source, notes), fold(unit.translation)))
-        yield units
