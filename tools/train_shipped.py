@@ -16,11 +16,13 @@ from pathlib import Path
 
 from hf_ancient.backends.hardware import choose_device
 from hf_ancient.training.run_folder import HISTORY_NAME
+from tools.pack_pairs import CLASSICS_NAME
 from tools.ship_model import ship
 
 RECIPE = {
     "clean": False,  # The pack is clean already.
     "terms": True,
+    "sense_share": 0.7,
     "learning_rate": 6e-4,
     "batches_per_step": 24,
     "warmup_steps": 10,
@@ -32,6 +34,8 @@ RECIPE = {
     "terse_by_genre": {"tales": 1.6, "philosophy": 1.65, "verse": 1.65},
     "genre_weights": {"philosophy": 1.5, "tales": 1.5, "verse": 1.5},
 }
+# They are a fiftieth of the pairs, and the only close translations of verse.
+CLASSICS_REPEATS = 4
 # A GPU makes a hundred passes where a CPU makes one, and is idle on small batches.
 ON_A_GPU = {"batch_tokens": 24_000, "batches_per_step": 3, "dropout": 0.1, "average_steps": 500}
 
@@ -53,7 +57,13 @@ def main() -> None:
         command += ["--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
         # One process a core suffers less from other work than threads do. glibc's allocator takes a tenth of the time.
         environment |= {"OMP_NUM_THREADS": "1", "LD_PRELOAD": ctypes.util.find_library("tcmalloc_minimal") or ""}
-    command += ["-m", "hf_ancient", "train", *map(str, sorted(arguments.pack.glob("train-*")) + arguments.also)]
+    classics = [arguments.pack / CLASSICS_NAME] * CLASSICS_REPEATS
+    command += [
+        "-m",
+        "hf_ancient",
+        "train",
+        *map(str, [*sorted(arguments.pack.glob("train-*")), *classics, *arguments.also]),
+    ]
     command += [
         "--dev",
         str(arguments.pack / "dev.jsonl.xz"),

@@ -13,7 +13,8 @@ from ..engine.search import Search
 from ..text.languages import MODERN, is_classical_pair
 from ..text.loops import has_loop
 from ..text.script import fold
-from ..text.terms import with_terms
+from ..text.terms import sense_term, with_terms
+from ..words.hints import sense_hints
 from ..words.strangers import strangers
 from .base import Job, Segment, Traits
 
@@ -42,9 +43,10 @@ class OwnBackend:
             is_default=place.resolve() == SHIPPED_MODEL.resolve(),
             punctuator=partial(Punctuator, engine) if card.punctuation_marks else None,
         )
+        self._characters = frozenset(self.traits.vocabulary)
 
     def translate(self, segments: Sequence[Segment], job: Job) -> list[Hypothesis]:
-        inputs = [with_terms(segment.text, segment.terms if self.traits.reads_terms else ()) for segment in segments]
+        inputs = [self._input(segment, job) for segment in segments]
         sentences = {text: segment.text for text, segment in zip(inputs, segments, strict=True)}
         found = dict(zip(sentences, self._search(list(sentences), job, {}), strict=True))
         looping = list(sentences)
@@ -65,6 +67,14 @@ class OwnBackend:
             search = self.engine.card.search(self._options(job, {}))
             return [self._without_strangers(*each, search) for each in zip(inputs, segments, hypotheses, strict=True)]
         return hypotheses
+
+    def _input(self, segment: Segment, job: Job) -> str:
+        terms = list(segment.terms) if self.traits.reads_terms else []
+        if self.engine.card.reads_senses and job.target == MODERN:
+            # The model would write a rendering that it has no tokens for as bytes, and badly.
+            hints = (each for each in sense_hints(segment.text, terms) if self._characters.issuperset(each.rendering))
+            terms += [sense_term(hint.sense.word, hint.rendering) for hint in hints]
+        return with_terms(segment.text, terms)
 
     def _without_strangers(self, text: str, segment: Segment, first: Hypothesis, search: Search | None) -> Hypothesis:
         """Search again, barring each person whom the text doesn't name."""

@@ -35,7 +35,7 @@ def last_change(folder: Path) -> int:
 
 @dataclass(frozen=True)
 class ModelCard:
-    """The first five are as in `TranslatorConfig`, and `generation` is generation_config.json."""
+    """`generation` is generation_config.json, and the others are as in `TranslatorConfig`."""
 
     languages: list[str]
     directions: list[str]
@@ -43,11 +43,13 @@ class ModelCard:
     term_token_ids: list[int]
     truecasing: dict[str, str] | None
     generation: Mapping[str, Any]
+    reads_senses: bool
 
     @classmethod
     def of(cls, config: Mapping[str, Any], generation: Mapping[str, Any]) -> "ModelCard":
         marks, signs = config.get("punctuation_marks") or "", config.get("term_token_ids") or []
-        return cls(config["languages"], config["directions"], marks, signs, config.get("truecasing"), generation)
+        truecasing, senses = config.get("truecasing"), bool(config.get("reads_senses"))
+        return cls(config["languages"], config["directions"], marks, signs, truecasing, generation, senses)
 
     def start_token_id(self, language: str) -> int:
         return _FIRST_LANGUAGE_ID + self.languages.index(language)

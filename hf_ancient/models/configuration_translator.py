@@ -20,6 +20,7 @@ class TranslatorConfig(PreTrainedConfig):
         punctuation_marks: The marks that the encoder can restore; empty without that head.
         term_token_ids: For a model that reads terms before a sentence, the ids of the sign that ends a term and
             of the one that comes before a rendering.
+        reads_senses: It was also trained with the dictionary's senses among its terms.
         truecasing: For a model of tokenised, truecased text, the words that keep their capital at the start
             of a sentence, by language. They are joined by spaces, as `generate()` copies the config.
     """
@@ -29,6 +30,7 @@ class TranslatorConfig(PreTrainedConfig):
     directions: list[str] | None = None
     punctuation_marks: str = ""
     term_token_ids: list[int] | None = None
+    reads_senses: bool = False
     truecasing: dict[str, str] | None = None
     format_version: int = FORMAT_VERSION
     is_encoder_decoder: bool = True

@@ -65,7 +65,7 @@ def _starting_point(run: Run, table: pa.Table, checkpoint: Path | None) -> tuple
 def _choose_terms(config: Any, tokenizer: Any, recipe: Recipe) -> None:
     can_read = config.model_type == "copy-transformer" and is_classical_pair(config.languages)
     signs = tokenizer.convert_tokens_to_ids([TERM_END, RENDERED_AS]) if can_read and recipe.terms else None
-    config.term_token_ids = signs
+    config.term_token_ids, config.reads_senses = signs, bool(signs and recipe.sense_share)
 
 
 def _compile_for_training(model: torch.nn.Module) -> None:

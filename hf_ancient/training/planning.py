@@ -33,7 +33,7 @@ FINE_TUNING = {"learning_rate": 3e-4, "warmup_steps": 10, "cooldown": 0.5}
 # Muon and our noise suit models that were first trained with them.
 _FOREIGN = {"optimizer": "adam", "learning_rate": 1e-4, "weight_decay": 0.0, "batches_per_step": 2, "noise": False}
 _LORA = {"optimizer": "adam", "learning_rate": 5e-4, "weight_decay": 0.0}
-_KEPT = ("terse_below", "terse_by_genre")
+_KEPT = ("terse_below", "terse_by_genre", "sense_share")
 logger = logging.getLogger(__name__)
 
 

@@ -39,6 +39,8 @@ class Recipe:
         terse_by_genre: A genre's own `terse_below`: what is full for annals is terse for verse.
         terms: Show the model the full names that a sentence may be shortening, and glossary entries (Chinese and
             `copy-transformer` only).
+        sense_share: The share of batches to modern Chinese whose `terms` have the dictionary's senses of the hard
+            words. The model then gets those in translating too. 0 is off.
         genre_weights: How often a pair of each `genre` comes up in an epoch of the first direction; 1 if not given.
         average_steps: Score and keep an average of the weights over about so many steps. 0 is off.
         keep_best: End with the weights of the checkpoint whose dev BLEU was best, not with the last.
@@ -66,6 +68,7 @@ class Recipe:
     terse_below: float = 0.0
     terse_by_genre: dict[str, float] = field(default_factory=dict)
     terms: bool = True
+    sense_share: float = 0.0
     genre_weights: dict[str, float] = field(default_factory=dict)
     average_steps: int = 0
     keep_best: bool = False
@@ -245,7 +248,7 @@ def _checked(name: str, value: Any, default: Any) -> Any:
         raise InputError(f"the setting {name} can't be {value!r}; give a value like {default!r}")
     if name == "optimizer":
         valid, wanted = value in ("muon", "adam", "rmsprop"), "muon, adam or rmsprop"
-    elif name in ("cooldown", "reverse_share", "punctuation_share", "min_confidence"):
+    elif name in ("cooldown", "reverse_share", "punctuation_share", "sense_share", "min_confidence"):
         valid, wanted = 0 <= value < 1, "at least 0 and below 1"
     elif name in ("genre_weights", "terse_by_genre"):
         valid = all(type(weight) in (int, float) and 0 < weight <= 100 for weight in value.values())

@@ -31,9 +31,10 @@ def _translation_task(
         table = pa.table(
             {"source": table["target"], "target": table["source"], "terms": nothing, "genre": table["genre"]}
         )
-    if language == config.languages[0] or not is_classical_pair(config.languages):
+    to_modern = language != config.languages[0] and is_classical_pair(config.languages)
+    if not to_modern:
         recipe = replace(recipe, terse_below=0.0, terse_by_genre={})
-    return TranslationTask(table, config.start_token_id(language), tokenizer, recipe, seed)
+    return TranslationTask(table, config.start_token_id(language), tokenizer, recipe, seed, to_modern)
 
 
 def _fit_for(table: pa.Table, language: str, config: Any) -> pa.Table:

@@ -19,6 +19,7 @@ from ...text.punctuation import ENCLOSING, MARKS, separate_marks
 from ...text.script import folding
 from ...text.terms import with_terms
 from ..recipes import Recipe
+from .sense_terms import given_hints, taught_hints
 from .term_noise import Example, vary, withhold_terms
 
 Batch = dict[str, Any]
@@ -99,7 +100,10 @@ def weighted_rows(genres: pa.ChunkedArray, weights: Mapping[str, float], seed: i
 class TranslationTask:
     """`table` has `source`, `target`, `terms` and `genre`. Without `recipe.terms`, what only they show is left out."""
 
-    def __init__(self, table: pa.Table, start_id: int, tokenizer: Any, recipe: Recipe, seed: int) -> None:
+    def __init__(
+        self, table: pa.Table, start_id: int, tokenizer: Any, recipe: Recipe, seed: int, to_modern: bool = False
+    ) -> None:
+        self.to_modern = to_modern
         self.table, self.start_id, self.tokenizer, self.recipe = table, start_id, tokenizer, recipe
         self.terse_id = tokenizer.convert_tokens_to_ids(_TERSE_START)
         self.rows = weighted_rows(table["genre"], recipe.genre_weights, seed)
@@ -121,7 +125,9 @@ class TranslationTask:
         ]
         examples = examples if self.recipe.terms else alone
         if self.recipe.noise:
-            examples = vary(examples, self.recipe.terms, rng)
+            examples = vary(examples, self.recipe.terms, rng, self.to_modern)
+        if self.recipe.terms and self.to_modern and self.recipe.sense_share:
+            examples = self._with_senses(examples, rng)
         sources = self.tokenizer([with_terms(example.source, example.terms) for example in examples])["input_ids"]
         targets = self.tokenizer([example.target for example in examples])["input_ids"]
         return {
@@ -132,6 +138,14 @@ class TranslationTask:
             "labels": pad(targets, IGNORED),
             "loss_only": True,
         }
+
+    def _with_senses(self, examples: list[Example], rng: random.Random) -> list[Example]:
+        """Without noise, as for the dev loss, every sentence gets the hints that translating would give it."""
+        if not self.recipe.noise:
+            return [each._replace(terms=each.terms + given_hints(each.source, each.terms)) for each in examples]
+        if rng.random() >= self.recipe.sense_share:
+            return examples
+        return [each._replace(terms=each.terms + taught_hints(*each, rng)) for each in examples]
 
 
 class PunctuationTask:

@@ -11,13 +11,15 @@ from ...text.terms import glossary_term
 from ...words.modern_words import is_ordinary_word
 from ...words.surnames import COMMON, COMPOUND, given_name
 from .noise import add_noise
+from .sense_terms import RenderedWord, glosses, rendered_words
 
 # Readers bring single sentences too, and then a short name must not borrow a surname from its neighbour.
 WITHHELD_SHARE = 0.25
 ONE_WITHHELD_SHARE = 0.3
 RENAMED_SHARE = 0.3
 STRANGER_SHARE = 0.4
-GLOSSARY_SHARE = 0.06
+GLOSSARY_SHARE = 0.09
+DICTIONARY_SHARE = 0.7
 _SURNAMES = [*COMMON, *COMMON, *COMPOUND]
 
 
@@ -95,29 +97,41 @@ def word_pairs(source: str, target: str) -> list[tuple[str, int, int]]:
     return found
 
 
-def _add_glossary(examples: Sequence[Example], rng: random.Random) -> list[Example]:
-    """Most renderings come from another pair: one that the model would have chosen anyway teaches it nothing."""
-    choices = [word_pairs(source, target) for source, target, _ in examples]
-    pool = [each.target[start:stop] for each, words in zip(examples, choices, strict=True) for _, start, stop in words]
+def _add_glossary(examples: Sequence[Example], to_modern: bool, rng: random.Random) -> list[Example]:
+    """Most renderings are not the pair's own: one that the model would have chosen anyway teaches it nothing."""
+    between = [
+        [RenderedWord(word, [(start, stop)]) for word, start, stop in word_pairs(source, target)]
+        for source, target, _ in examples
+    ]
+    pool = [each.target[slice(*word.spans[0])] for each, words in zip(examples, between, strict=True) for word in words]
     varied = []
-    for (source, target, terms), words in zip(examples, choices, strict=True):
-        taken = "".join(terms)
-        if words := [word for word in words if set(word[0]).isdisjoint(taken)]:
-            word, start, stop = rng.choice(words)
-            rendering = (
-                target[start:stop] if rng.random() < 0.3 else "".join(rng.choices(pool, k=rng.choice((1, 1, 2))))
-            )
-            target, terms = target[:start] + rendering + target[stop:], (*terms, glossary_term(word, rendering))
-        varied.append(Example(source, target, terms))
+    for example, words in zip(examples, between, strict=True):
+        if to_modern and rng.random() < DICTIONARY_SHARE:
+            words = list(rendered_words(example.source, example.target))
+        words = [each for each in words if set(each.word).isdisjoint("".join(example.terms))]
+        varied.append(_with_entry(example, rng.choice(words), pool, rng) if words and pool else example)
     return varied
 
 
-def vary(examples: Sequence[Example], reads_terms: bool, rng: random.Random) -> list[Example]:
+def _with_entry(example: Example, found: RenderedWord, pool: Sequence[str], rng: random.Random) -> Example:
+    target, draw = example.target, rng.random()
+    if draw < 0.25:
+        rendering = target[slice(*found.spans[0])]
+    elif draw < 0.6 and (others := glosses(found.word)):
+        rendering = rng.choice(others)
+    else:
+        rendering = "".join(rng.choices(pool, k=rng.choice((1, 1, 2))))
+    for start, stop in reversed(found.spans):
+        target = target[:start] + rendering + target[stop:]
+    return Example(example.source, target, (*example.terms, glossary_term(found.word, rendering)))
+
+
+def vary(examples: Sequence[Example], reads_terms: bool, rng: random.Random, to_modern: bool = True) -> list[Example]:
     """One batch, with every kind of noise."""
     examples = [_vary_names(example, rng) if example.terms else example for example in examples]
     if reads_terms and rng.random() < GLOSSARY_SHARE:
-        examples = _add_glossary(examples, rng)
-        return _add_glossary(examples, rng) if rng.random() < 0.25 else examples
+        examples = _add_glossary(examples, to_modern, rng)
+        return _add_glossary(examples, to_modern, rng) if rng.random() < 0.25 else examples
     if reads_terms and rng.random() < STRANGER_SHARE:
         pool = "".join(given_name(name) for example in examples for name in example.terms) or examples[0].source
         examples = [_add_stranger(example, pool, rng) for example in examples]
