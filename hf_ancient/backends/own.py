@@ -78,7 +78,7 @@ class OwnBackend:
 
     def _without_strangers(self, text: str, segment: Segment, first: Hypothesis, search: Search | None) -> Hypothesis:
         """Search again, barring each person whom the text doesn't name."""
-        source, before = fold(text), fold(" ".join(segment.before))
+        source, before = fold(with_terms(segment.text, segment.terms)), fold(" ".join(segment.before))
         best, banned = first, list[str]()
         while search and (names := strangers(source, best.text, before)):
             if len(banned) >= _MOST_BANNED:

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..text.terms import RENDERED_AS, TERM_END
 from .headwords import senses_naming
 from .lexicon import find_word
 from .modern_words import is_one_word, opens_with_function_word, people_in, word_starts
@@ -89,9 +90,16 @@ def _rulers(source: str, modern: str, said: Said) -> Iterator[Stranger]:
         if ruler[1] not in said and ruler.start() in word_starts(modern):
             yield Stranger(ruler.start(), ruler[0], ruler[0])
     for named in _NAMED_TITLE.finditer(modern):
-        is_bare = re.search(f"(?<!\\w){named[2]}", source) and set(named[1]).isdisjoint(said.recent)
-        if is_bare and named[0] not in said and not opens_with_function_word(named[0]):
-            yield Stranger(named.start(), named[0], named[0][:2])
+        is_new = set(named[1]).isdisjoint(said.recent) and named[0] not in said
+        if is_new and _has_bare(named[2], source) and not opens_with_function_word(named[0]):
+            # Not the 侯 of 是侯国.
+            if len(word_starts(modern).get(named.start(2), "")) < 2:
+                yield Stranger(named.start(), named[0], named[0][:2])
+
+
+def _has_bare(title: str, source: str) -> bool:
+    """At the start of a clause, and not as the surname of a term: 命令王国宝 adds nobody."""
+    return bool(re.search(rf"(?<!\w){title}(?!\w*[{TERM_END}{RENDERED_AS}])", source))
 
 
 def _people(source: str, modern: str, said: Said) -> Iterator[Stranger]:
