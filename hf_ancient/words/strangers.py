@@ -91,10 +91,9 @@ def _rulers(source: str, modern: str, said: Said) -> Iterator[Stranger]:
             yield Stranger(ruler.start(), ruler[0], ruler[0])
     for named in _NAMED_TITLE.finditer(modern):
         is_new = set(named[1]).isdisjoint(said.recent) and named[0] not in said
-        if is_new and _has_bare(named[2], source) and not opens_with_function_word(named[0]):
-            # Not the 侯 of 是侯国.
-            if len(word_starts(modern).get(named.start(2), "")) < 2:
-                yield Stranger(named.start(), named[0], named[0][:2])
+        opens_word = is_new and len(word_starts(modern).get(named.start(2), "")) > 1  # The 侯 of 是侯国.
+        if is_new and not opens_word and _has_bare(named[2], source) and not opens_with_function_word(named[0]):
+            yield Stranger(named.start(), named[0], named[0][:2])
 
 
 def _has_bare(title: str, source: str) -> bool:
