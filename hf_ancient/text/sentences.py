@@ -28,6 +28,10 @@ _SENTENCE = re.compile(
 )
 _CONTINUED_LINE = re.compile(r"(?:[，、；,;]|[曰云说說道问問答言][：:])[ \t]*(\r\n?|\n)(?=[ \t\u3000]*\S)")
 _BREAK = re.compile(r"\r\n?|\n")
+# A full stop after a number or a short word is mostly an ordinal's or an abbreviation's: 5., Mr., mm.
+_SPACED_END = re.compile(
+    r"(?:[?!]|(?<=[^\W\d]{3})(?<!\bMrs)(?<!\b(?i:esim|prof))\.)[\"”’»)]?\s+(?=[\"“”‘«(]?(?P<next>\w))"
+)
 _CLAUSE_END = re.compile(rf"[，；：、,;:\s][{_CLOSERS}]*\s*")
 
 
@@ -88,6 +92,12 @@ def every_clause_bound(text: str) -> list[int]:
     """Like `sentence_bounds`, for clauses."""
     ends = (end.end() for end in _CLAUSE_END.finditer(text) if end.start())
     return sorted({*sentence_bounds(text), *ends})
+
+
+def spaced_sentence_bounds(text: str) -> list[int]:
+    """Like `sentence_bounds`, for a script with spaces and capitals."""
+    ends = (end.end() for end in _SPACED_END.finditer(text) if end["next"].isupper())
+    return [0, *ends, len(text)]
 
 
 def clause_bounds(text: str, limit: int) -> list[int]:

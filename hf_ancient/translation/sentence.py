@@ -11,7 +11,7 @@ from ..dates.tracking import Date
 from ..engine.running import Hypothesis
 from ..text.reading import PlainText
 from ..text.script import HAN, PRIVATE_USE, fold, has_han
-from ..text.sentences import clause_bounds
+from ..text.sentences import clause_bounds, spaced_sentence_bounds
 from ..words.said import Said
 from .masking import Masker, tidy
 from .passages import Passage
@@ -46,9 +46,14 @@ class Piece:
 
 
 def plain_pieces(text: str, scale: int) -> list[Piece]:
-    """For languages other than Chinese: the line as it is, cut only if it is very long."""
-    pieces = []
-    for start, end in pairwise(clause_bounds(text, scale * _LONGEST_OTHER_PIECE)):
+    """For languages other than Chinese. A small model that is given several sentences leaves some out."""
+    pieces, sentences = [], spaced_sentence_bounds(text) if scale == 1 else [0, len(text)]
+    bounds = [
+        start + bound
+        for start, end in pairwise(sentences)
+        for bound in clause_bounds(text[start:end], scale * _LONGEST_OTHER_PIECE)[:-1]
+    ]
+    for start, end in pairwise([*bounds, len(text)]):
         core = text[start:end].strip()
         before, _, after = text[start:end].partition(core) if core else (text[start:end], "", "")
         pieces.append(Piece(before, core, after))
