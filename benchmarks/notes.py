@@ -1,6 +1,6 @@
 """How many of the editions' word notes `--notes` also gives, on the held-out poems.
 
-The classics' own notes are left out. The tables have learnt from them, so the poems outside them have a row too.
+The classics' own notes are left out, and the tables have not learnt from those on these poems.
 """
 
 import json
@@ -11,7 +11,6 @@ from typing import Any
 import hf_ancient
 from hf_ancient.library.edition_notes import parse_notes
 from hf_ancient.text.script import fold
-from hf_ancient.translation.passages import in_classics
 from hf_ancient.words.lexicon import LONGEST_WORD
 
 from .common import argument_parser, print_table
@@ -41,13 +40,8 @@ def main() -> None:
     poems = list(annotated_poems(arguments.data, arguments.split))
     documents = (hf_ancient.translate_document(text, notes=True, classics=False) for text, _ in poems)
     picked = [{fold(note.word) for sentence in sentences for note in sentence.notes} for sentences in documents]
-    outside = [number for number, (text, _) in enumerate(poems) if not any(in_classics(text))]
-    rows = [
-        [title, len(chosen), *score([poems[number] for number in chosen], [picked[number] for number in chosen])]
-        for title, chosen in (("All", range(len(poems))), ("Outside the classics", outside))
-    ]
-    header = ["", "Poems", "Their notes", "Ours for each", "Also picked, %", "Of those on a word in the text, %"]
-    print_table([*header, "Picked whole or in part, %"], rows)
+    header = ["Poems", "Their notes", "Ours for each", "Also picked, %", "Of those on a word in the text, %"]
+    print_table([*header, "Picked whole or in part, %"], [[len(poems), *score(poems, picked)]])
 
 
 if __name__ == "__main__":

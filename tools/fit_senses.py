@@ -3,7 +3,9 @@
     python -m tools.fit_senses PACK DATA
 
 It learns from the packed training pairs, the classics and the notes of DATA's literary works, and keeps no text of
-theirs. Run it again after adding much to the dictionary.
+theirs. Passages of the classics that a dev or test set has are left out.
+
+Run it again after adding much to the dictionary.
 """
 
 import argparse

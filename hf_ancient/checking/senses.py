@@ -15,8 +15,8 @@ from .comparing import Comparison
 from .findings import Finding
 
 # Fitted by `python -m benchmarks.senses --fit`, for the terms of `_evidence`. They rest on words/context.npz.
-WEIGHTS = (-0.32, -1.2, -0.8, -1.34, -1.92, -1.9, -0.02, -0.11)
-THRESHOLD = 1.68
+WEIGHTS = (-0.32, -1.15, -0.6, -1.45, -2.23, -2.11, -0.28, -0.11)
+THRESHOLD = 1.56
 # A sense with the first chance is never reported, nor a word left as it stood with the second.
 _POSSIBLE, _POSSIBLY_CURRENT = 0.03, 0.2
 _NEIGHBOURS, _HABITUALLY_LEFT = 3, 600
