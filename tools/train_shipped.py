@@ -77,7 +77,7 @@ def main() -> None:
         recipe = {name: value for name, value in recipe.items() if name not in own}
     command += ["--preset", "gpu"] if arguments.start == "new" else ["--from", arguments.start]
     command += [f"--set={name}={json.dumps(value)}" for name, value in recipe.items()]
-    command += ["--checkpoint-minutes=20", *["--resume"] * (arguments.output / HISTORY_NAME).exists(), *passed_on]
+    command += ["--checkpoint-minutes=30", *["--resume"] * (arguments.output / HISTORY_NAME).exists(), *passed_on]
     if status := subprocess.call(command, env=environment):
         raise SystemExit(status)
     ship(arguments.output, arguments.output / "shipped")
