@@ -11,13 +11,12 @@ from .lexicon import find_word
 from .senses import Sense, equivalents
 from .uses import Span, Use, name_offsets, words_in
 
-# A model learns to pass over a sense that doesn't fit, so it needn't be as sure as a note.
-_LEAST_CHANCE = 0.6
+# A wrong hint does as much harm as a right one does good.
+_LEAST_CHANCE, _MOST_DOUBT = 0.8, 0.3
 # The chance that an edition would give a note.
 _LEAST_DIFFICULTY = 0.06
-# A model knows a sense that its pairs render so often, and a hint would only lengthen its input.
-_WELL_TAUGHT = 250
-_MOSTLY_KEPT = 0.6
+# How often the pairs must render a sense, or use a character, for a model to know it better than a hint does.
+_WELL_TAUGHT, _COMMON_CHARACTER = 250, 300
 _MOST_HINTS, _LONGEST_RENDERING = 4, 7
 _NEVER_RENDERED = ("专名", "助", "叹", "连", "介", "数", "量")
 
@@ -42,11 +41,17 @@ def _is_well_taught(sense: Sense) -> bool:
     return sum(each.count for each in renderings if each.text in equivalents(sense.gloss)) >= _WELL_TAUGHT
 
 
+def _is_plain(use: Use) -> bool:
+    """Whether it is surely a word here, and no common character, whose senses only a cue tells apart."""
+    is_common = len(use.word) == 1 and (word := find_word(use.word)) and word.uses >= _COMMON_CHARACTER
+    return bool(use.cues()) or (use.doubt <= _MOST_DOUBT and not is_common)
+
+
 def _worth(use: Use) -> float:
     sense, chance = use.ranked()[0]
     if chance < _LEAST_CHANCE or sense.word_class in _NEVER_RENDERED or not _renderings(sense):
         return 0
-    if _is_well_taught(sense) or (len(use.word) == 1 and use.doubt > _MOSTLY_KEPT and not use.cues()):
+    if _is_well_taught(sense) or not _is_plain(use):
         return 0
     is_unusual = len(use.word) > 1 or sense != senses_of(use.word)[0]
     return context().difficulty(sense) * chance * (2 if is_unusual else 1)
