@@ -35,6 +35,10 @@ def sentence_pairs(data: Path, split: str) -> list[Pair]:
     return list(read_records(data / "classical" / f"{split}.jsonl", field_choices(None, None)))
 
 
+def finnish_pairs(data: Path, name: str) -> list[Pair]:
+    return list(read_records(data / "fi-en" / f"{name}.jsonl.xz", [("fi", "en")]))
+
+
 def gold_documents(data: Path, name: str) -> list[dict[str, Any]]:
     return [json.loads(line) for line in (data / "alignment" / f"{name}.jsonl").read_bytes().splitlines()]
 

@@ -13,10 +13,11 @@ import sacrebleu
 from rapidfuzz import fuzz, process
 
 from hf_ancient import translate
+from hf_ancient.engine.card import locate
 from hf_ancient.pairs.pair import Pair
-from hf_ancient.pairs.records import read_records
+from hf_ancient.training.run_folder import read_history
 
-from .common import print_table
+from .common import finnish_pairs, print_table
 from .runs import Scores, experiment_parser, scored_runs, write_pairs
 
 _ADDITIONS = {"embedding_size": 128, "global_attention": True, "bidirectional": True, "num_layers": 2}
@@ -42,10 +43,6 @@ TESTS = {"dev": ["dev"], "test": ["test-tatoeba", "newstest2018"]}
 SUBMISSION = "JUCBNMT.5559"
 # The share of letters in common, in order: "Are we on schedule?" and "We're back on schedule." reach it in Finnish.
 PARAPHRASE = 80
-
-
-def _read(folder: Path, name: str) -> list[Pair]:
-    return list(read_records(folder / f"{name}.jsonl.xz", [("fi", "en")]))
 
 
 def _letters(pairs: Sequence[Pair], side: int) -> list[str]:
@@ -76,12 +73,15 @@ def _budget(arguments: argparse.Namespace, system: str) -> list[str]:
     return [f"--set=epochs={arguments.passes}"] if system in ABLATION else []
 
 
+def _write_training_pairs(data: Path, path: Path) -> None:
+    held_out = finnish_pairs(data, "test-tatoeba") + finnish_pairs(data, "dev")
+    write_pairs(path, without_paraphrases(finnish_pairs(data, "train"), held_out), ("fi", "en"))
+
+
 def _options(arguments: argparse.Namespace, system: str) -> list[object]:
-    folder, pairs = arguments.data / "fi-en", arguments.work / "fi-en.jsonl"
-    if not pairs.exists():
-        kept = without_paraphrases(_read(folder, "train"), _read(folder, "test-tatoeba") + _read(folder, "dev"))
-        write_pairs(pairs, kept, ("fi", "en"))
-    data = [pairs, "--dev", folder / "dev.jsonl.xz", "--languages", "fi", "en"]
+    if not (pairs := arguments.work / "fi-en.jsonl").exists():
+        _write_training_pairs(arguments.data, pairs)
+    data = [pairs, "--dev", arguments.data / "fi-en/dev.jsonl.xz", "--languages", "fi", "en"]
     return [*data, *SYSTEMS[system], *_budget(arguments, system), "--checkpoint-minutes=20"]
 
 
@@ -100,18 +100,26 @@ def main() -> None:
     parser.add_argument("--passes", type=float, default=1, help="for each model that shows what an addition gives")
     parser.add_argument("--core-minutes", type=float, help="give every model this long instead")
     parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=list(SYSTEMS))
+    parser.add_argument("--model", help="train nothing, and score this one, such as char-lstm")
+    parser.add_argument("--write-pairs", type=Path, metavar="FILE", help="only write the training pairs")
     arguments = parser.parse_args()
+    if arguments.write_pairs:
+        return _write_training_pairs(arguments.data, arguments.write_pairs)
     folder = arguments.data / "fi-en"
-    tests = {name: _read(folder, name) for name in TESTS[arguments.split]}
+    tests = {name: finnish_pairs(arguments.data, name) for name in TESTS[arguments.split]}
 
-    def measure(name: str, model: Path) -> Scores:
+    def measure(name: str, model: Path | str) -> Scores:
         return {
             test: scores(translate([pair.source for pair in pairs], model=model), pairs)
             for test, pairs in tests.items()
         }
 
-    runs = {_run_name(arguments, system): partial(_options, arguments, system) for system in arguments.systems}
-    results = dict(zip(arguments.systems, scored_runs(arguments, runs, measure), strict=True))
+    if model := arguments.model:
+        hours = sum(run["core_hours"] for run in read_history(Path(locate(model))))
+        results = {model: {"core_minutes": round(60 * hours), **measure(model, model)}}
+    else:
+        runs = {_run_name(arguments, system): partial(_options, arguments, system) for system in arguments.systems}
+        results = dict(zip(arguments.systems, scored_runs(arguments, runs, measure), strict=True))
     for test, pairs in tests.items():
         rows = [[system, run["core_minutes"], *run[test]] for system, run in results.items()]
         rows.append(["Copying", "", *scores([pair.source for pair in pairs], pairs)])

@@ -35,7 +35,7 @@ def push_to_hub(
     """Upload, in one commit, a model with its tokenizer, code and card, or a corpus with its card, and nothing else.
 
     Args:
-        folder: One that `train` or `corpus` wrote, or "default" for the shipped model.
+        folder: One that `train` or `corpus` wrote, or a model in the package: "default", "copy-lstm" or "char-lstm".
         private: For a new repository, the default is the Hub's or the organisation's.
         base: For an adapter of a local model, that model's name on the Hub.
 
@@ -90,20 +90,19 @@ def _stage_model(folder: str, staging: Path, base: str | None, api: HfApi) -> No
 
 def _name_base(folder: str, staging: Path, base: str | None, api: HfApi) -> None:
     """An adapter must name a base that other people can load."""
-    from .engine.card import SHIPPED_MODEL, locate
+    from .engine.card import locate, locate_base, packaged_name
 
     config = read_json(staging / ADAPTER_CONFIG, dict, "copy the adapter again")
     recorded = str(config.get(_BASE))
     if base is None:
-        place = locate(recorded)
+        place = locate_base(recorded)
         if not isinstance(place, Path):
             return
-        if place != SHIPPED_MODEL:
+        if not (base := packaged_name(place)):
             raise InputError(
                 f"{folder}: this adapter's base is the local folder {recorded}, which nobody else can load; "
                 'push that first, then give its name on the Hub as base="OWNER/NAME"'
             )
-        base = "default"
     elif isinstance(locate(base), Path) or not api.repo_exists(base):
         raise InputError(f"{base}: there is no such model on the Hub; push the adapter's base first, and give its name")
     write_json(staging / ADAPTER_CONFIG, config | {_BASE: base})

@@ -83,6 +83,23 @@ def test_what_is_pushed_loads_again_and_gives_the_same_results(run, repositories
     assert not any(path.startswith("checkpoint") for path in repositories["me/model"])
 
 
+PAPERS = """
+import json, hf_ancient
+texts = {"copy-lstm": "太子闻之，大怒。", "char-lstm": "Hyvää yötä."}
+for name in texts:
+    hf_ancient.push_to_hub(name, f"me/{name}")
+print(json.dumps([[hf_ancient.translate(texts[name], model=owner + name) for name in texts] for owner in ("", "me/")]))
+"""
+
+
+def test_the_papers_models_are_pushed_by_name_with_their_cards_and_code(run, repositories):
+    local, pushed = run(PAPERS)
+    assert local == pushed
+    for name in ("copy-lstm", "char-lstm"):
+        files = repositories[f"me/{name}"]
+        assert b"## Data and rights" in files["README.md"] and f"modeling_{name.replace('-', '_')}.py" in files
+
+
 PRIVATE = """
 import json, sys, hf_ancient
 refusals = []

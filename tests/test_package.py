@@ -77,5 +77,7 @@ def test_installed_elsewhere_it_translates_and_aligns_offline(tmp_path, way):
 
     assert run("-c", "import hf_ancient; print(hf_ancient.__file__)").startswith(str(site))
     assert "太子听" in run(site / "bin/hf-ancient", "translate", "太子闻之，大怒。")
+    assert run(site / "bin/hf-ancient", "translate", "--model", "char-lstm", "Kiitos.").strip() != "Kiitos."
+    assert (site / "hf_ancient/translation/papers/copy-lstm/model.safetensors").is_file()
     texts = (site / f"hf_ancient/examples/{name}.txt" for name in ("ancient", "modern"))
     assert len(run(site / "bin/hf-ancient", "align", *texts).splitlines()) == 5

@@ -22,7 +22,7 @@ from transformers.utils import cached_file
 from transformers.utils.logging import set_tqdm_hook
 
 from .. import models  # noqa: F401 (registers the Auto classes)
-from ..engine.card import locate
+from ..engine.card import locate, locate_base
 from ..errors import InputError
 from ..extras import import_extra
 from ..storage.folders import ADAPTER_CONFIG
@@ -79,7 +79,7 @@ def _load(place: Path | str, device: torch.device, config_changes: dict[str, Any
 def _load_adapted(place: Path | str, adapter_config: str, device: torch.device) -> Checkpoint:
     """The base model with the adapter merged into it, and their tokenizer."""
     peft = import_extra("peft", "lora")
-    base = locate(read_json(Path(adapter_config), dict, "copy the adapter again")["base_model_name_or_path"])
+    base = locate_base(read_json(Path(adapter_config), dict, "copy the adapter again")["base_model_name_or_path"])
     if not (weights := _find(place, "adapter_model.safetensors")):
         raise InputError(f"{place}: the adapter has no adapter_model.safetensors; save it again in that format")
     model, tokenizer = load_checkpoint(base, device)

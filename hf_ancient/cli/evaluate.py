@@ -16,7 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_pairs(parser)
     parser.add_argument("--to", type=language_code, metavar="LANG", help="default: the language of the target side")
     parser.add_argument("--split", default="test", metavar="NAME", help="of a corpus or dataset (default: test)")
-    parser.add_argument("--model", action="append", default=[], help='may be repeated; "default" is the shipped model')
+    parser.add_argument(
+        "--model", action="append", default=[], help="may be repeated; the package has default, copy-lstm and char-lstm"
+    )
     parser.add_argument(
         "--hypotheses",
         type=Path,

@@ -123,7 +123,9 @@ def add_beams(parser: argparse.ArgumentParser) -> None:
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", help="a folder or a name on the Hub (default: the model in the package)")
+    parser.add_argument(
+        "--model", help="a folder, a name on the Hub, copy-lstm or char-lstm (default: the shipped model)"
+    )
     add_device(parser)
 
 

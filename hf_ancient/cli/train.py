@@ -35,7 +35,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     budget.add_argument("--minutes", type=positive, metavar="M")
     parser.add_argument("--seed", type=options.bounded(int, 0, 2**32 - 1), default=0, metavar="N")
     parser.add_argument(
-        "--from", dest="start_from", metavar="MODEL", help='fine-tune this; "default" is the shipped model'
+        "--from",
+        dest="start_from",
+        metavar="MODEL",
+        help="fine-tune this; the package has default, copy-lstm and char-lstm",
     )
     parser.add_argument("--lora", action="store_true", help="train an adapter for that model, and leave it as it is")
     parser.add_argument(

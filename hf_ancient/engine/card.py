@@ -10,6 +10,11 @@ from ..storage.folders import ADAPTER_CONFIG
 from .search import Search
 
 SHIPPED_MODEL = Path(__file__).parents[1] / "translation" / "shipped"
+PRETRAINED = {
+    "default": SHIPPED_MODEL,
+    "copy-lstm": SHIPPED_MODEL.with_name("papers") / "copy-lstm",
+    "char-lstm": SHIPPED_MODEL.with_name("papers") / "char-lstm",
+}
 _FIRST_LANGUAGE_ID = 2
 _SEARCH_SETTINGS = {field.name for field in fields(Search)}
 # Settings of `generate()` that change nothing here. Each sentence's length has a limit of its own.
@@ -17,15 +22,26 @@ _NO_BEARING = {"by_direction", "eos_token_id", "pad_token_id", "use_cache", "max
 
 
 def locate(name: str | Path | None) -> Path | str:
-    """A folder, or else a name on the Hub. None and "default" mean the model inside the package."""
-    if name is None or (name == "default" and not Path(name).exists()):
+    """A folder, or else a name on the Hub. A user's folder comes before a packaged model of the same name."""
+    if name is None:
         return SHIPPED_MODEL
+    if isinstance(name, str) and name in PRETRAINED and not Path(name).is_dir():
+        return PRETRAINED[name]
     path = Path(name)
     if path.exists() or isinstance(name, Path) or len(path.parts) > 2 or name.startswith((".", "/", "~")):
         if not any((path / file).is_file() for file in ("config.json", ADAPTER_CONFIG)):
             raise InputError(f"{name}: no model is here (no config.json); give the folder that `train` wrote")
         return path
     return name
+
+
+def locate_base(recorded: str) -> Path | str:
+    """An adapter records a user's folder by its whole path, so a packaged model's name means only that model."""
+    return PRETRAINED.get(recorded) or locate(recorded)
+
+
+def packaged_name(place: Path | str | None) -> str | None:
+    return next((name for name, folder in PRETRAINED.items() if folder == place), None)
 
 
 def last_change(folder: Path) -> int:

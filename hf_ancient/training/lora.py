@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from ..engine.card import SHIPPED_MODEL
+from ..engine.card import packaged_name
 from ..extras import import_extra
 
 RANK = 16
@@ -12,7 +12,7 @@ RANK = 16
 def add_adapter(model: Any, base: Path | str, checkpoint: Path | None) -> Any:
     peft = import_extra("peft", "lora")
     # The adapter records this name, and must find its base from any folder and in any installation.
-    model.name_or_path = "default" if base == SHIPPED_MODEL else str(base.resolve() if isinstance(base, Path) else base)
+    model.name_or_path = packaged_name(base) or str(base.resolve() if isinstance(base, Path) else base)
     if checkpoint:
         return peft.PeftModel.from_pretrained(model, str(checkpoint), is_trainable=True)
     task = "SEQ_2_SEQ_LM" if model.config.is_encoder_decoder else "CAUSAL_LM"

@@ -6,7 +6,7 @@ from typing import Any
 
 from huggingface_hub import ModelCardData
 
-from ..engine.card import SHIPPED_MODEL, locate
+from ..engine.card import locate, packaged_name
 from ..text.plurals import counted
 from .recipes import ARCHITECTURES
 from .request import Run
@@ -21,7 +21,8 @@ def _lineage(run: Run) -> tuple[str | None, list[str]]:
     if not run.base_name:
         return None, []
     is_on_hub = not isinstance(locate(run.base_name), Path)
-    local = "hf_ancient's default translator" if run.start_from == SHIPPED_MODEL else "a local model"
+    packaged = packaged_name(run.start_from)
+    local = f"hf_ancient's {packaged} translator" if packaged else "a local model"
     lines = [f"It was fine-tuned from {run.base_name if is_on_hub else local}, whose terms apply to it too.\n"]
     path = Path(run.start_from or "", "README.md")
     earlier = (

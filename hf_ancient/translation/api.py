@@ -107,7 +107,7 @@ def translate(  # type: ignore[misc]
 
     Args:
         to: "modern" or "zh", "ancient" or "lzh", "en" with a chat model, or another model's language.
-        model: A folder or a name on the Hub. The default is the model in the package.
+        model: A folder, a name on the Hub, or a paper's model: "copy-lstm" or "char-lstm". By default, the shipped one.
         year: The year in which each text starts: 90, -104 or "崇宁四年".
         dates: "western" adds each day's Western date, and "keep" leaves 干支 days as they are.
         script: "simplified" or "traditional". The default follows the input.

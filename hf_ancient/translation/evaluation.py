@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..engine.card import PRETRAINED
 from ..errors import InputError
 from ..library.memory import MemoryName, open_memory
 from ..metrics.comparison import System, compare
@@ -39,8 +40,8 @@ def evaluate_systems(
     memory: MemoryName = None,
     server_fields: Mapping[str, object] | None = None,
 ) -> dict[str, Any]:
-    """What `hf-ancient evaluate --json` prints. With a `server`, the model "default" is still the shipped one."""
-    if server and not set(models) - {"default"}:
+    """What `hf-ancient evaluate --json` prints. With a `server`, a packaged model's name still means that model."""
+    if server and not set(models) - set(PRETRAINED):
         raise InputError("a server must be told which of its models to use; give --model too")
     with owning_folder(output) if output else nullcontext():
         names = list(models) or ([] if hypotheses else ["default"])
@@ -53,7 +54,7 @@ def evaluate_systems(
         # A checkpoint that doesn't record its languages is taken to go the way that is asked for.
         way = data.languages[::-1] if to == data.languages[0] else data.languages
         translators = [
-            load_translator(name, way, device, *(() if name == "default" else (server, prompt, server_fields)))
+            load_translator(name, way, device, *(() if name in PRETRAINED else (server, prompt, server_fields)))
             for name in names
         ]
         if translators and not data.given_languages and set(translators[0].languages) != set(way):
