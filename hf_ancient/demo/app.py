@@ -11,6 +11,7 @@ from ..translation.translator import Translator
 from . import align_tab, dictionary, labels
 from .browser import NAME_THE_VISITOR, keep_tab
 from .limits import MAX_UPLOAD
+from .papers_tab import add_papers_tab
 from .translate_tab import TranslateTab
 from .translating import Model
 from .views import PRINT_STYLE, STYLE
@@ -25,10 +26,12 @@ def launch(
     with gr.Blocks(title="hf_ancient", analytics_enabled=False, delete_cache=(_HOUR, _HOUR)) as app:
         gr.Markdown(labels.label("heading") if translator.is_chinese else "## hf_ancient")
         with gr.Tabs() as tabs:
-            translating = TranslateTab(app, Model(translator, memory, glossary))
+            model = Model(translator, memory, glossary)
+            translating = TranslateTab(app, model)
             align_tab.add_align_tab(app)
             if translator.can_punctuate:
                 translating.add_punctuate_tab(tabs)
+            add_papers_tab(app, model)
         keep_tab(app, tabs)
     # System fonts: the stock themes fetch theirs from the web.
     theme = gr.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["monospace"])

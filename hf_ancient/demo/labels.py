@@ -39,6 +39,23 @@ _LABELS = {
     "bare": ("无标点文言", "Unpunctuated text"),
     "result": ("结果（可修改）", "Result, which you can correct"),
     "pass_on": ("翻译此结果", "Translate the result"),
+    "papers": ("论文", "Papers"),
+    "about_first_paper": (
+        "### 文言与白话\n第一篇论文的模型与默认模型对照。"
+        "下方是第一句的注意力图：译文每字一行，颜色越深，模型越关注该列的原文。",
+        "### Classical and modern Chinese\nThe first paper's model beside the default one. Under each is its attention "
+        "in the first sentence: a row for each character that it wrote, darker where it looked.",
+    ),
+    "compare": ("对照", "Compare"),
+    "default_model": ("默认模型（Transformer）", "The default model (Transformer)"),
+    "first_paper": ("论文的模型（copy-lstm）", "The paper's model (copy-lstm)"),
+    "about_second_paper": (
+        "### 芬兰语译英语\n第二篇论文的模型（char-lstm）逐字母翻译。它很小，常常出错。",
+        "### Finnish to English\nThe second paper's model (char-lstm) translates a letter at a time. It is small, and "
+        "often wrong.",
+    ),
+    "finnish": ("芬兰语（每行一句）", "Finnish, a sentence a line"),
+    "english": ("英语", "English"),
 }
 # Gradio's own keys share the table.
 _PREFIX = "hf_ancient_"

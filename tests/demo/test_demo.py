@@ -413,6 +413,19 @@ def test_punctuating_in_a_browser(page):
     expect(page.locator("#translation")).not_to_contain_text("punctuation added")
 
 
+@at_both_widths
+def test_the_papers_models_in_a_browser(page):
+    page.get_by_role("tab", name="Papers").click()
+    page.fill("#compared textarea", f"太子闻之，大怒。{HOSTILE}")
+    page.click("#compare")
+    for name in ("default", "copy-lstm"):
+        expect(page.locator(f"#by-{name} textarea")).to_have_value(re.compile("[一-鿿]"))
+        expect(page.locator(f"#attention-{name} tr").first).to_contain_text("太子闻之，大怒。")
+    page.fill("#finnish textarea", "Kiitos.\n\nHyvää yötä.")
+    page.click("#from-finnish")
+    expect(page.locator("#english textarea")).to_have_value(re.compile("^[A-Z].*\n\n[A-Z].*$"))
+
+
 def test_every_format_downloads(address):
     client = Client(address, verbose=False)
     assert client.config["analytics_enabled"] is False
@@ -429,6 +442,8 @@ def test_limits_hold_for_api_calls(address, tmp_path):
     for name, arguments in {
         "/translate": ("王" * (MAX_TRANSLATED + 1), "zh", ""),
         "/punctuate": ("王" * (MAX_TRANSLATED + 1),),
+        "/compare": ("王" * (MAX_TRANSLATED + 1), "zh"),
+        "/finnish": ("a" * (MAX_TRANSLATED + 1),),
         "/align": ("王", "王" * (MAX_ALIGNED + 1), True),
         "/read_ancient": (handle_file(tmp_path / "long.txt"), "utf-8"),
     }.items():
