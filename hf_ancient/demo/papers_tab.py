@@ -25,9 +25,10 @@ def _with_attention(name: str, text: str, to: str) -> tuple[str, str]:
     translator = load_translator(PRETRAINED[name])
     lines = list(translator.translate_documents([split_lines(text)], Options(to, dates="keep", classics=False)))
     sentences = (sentence for line in lines for sentence in line if sentence.translation.strip())
-    first = next(sentences, None)
-    found = first and attention(translator.backend, first.source.strip(), first.translation.strip(), to)
-    return "\n".join(map(line_text, lines)), shown_html(attention_view(found)) if first else ""
+    picture = ""
+    if first := next(sentences, None):
+        picture = attention_view(attention(translator.backend, first.source.strip(), first.translation.strip(), to))
+    return "\n".join(map(line_text, lines)), shown_html(picture)
 
 
 def add_papers_tab(app: gr.Blocks, model: Model) -> None:
