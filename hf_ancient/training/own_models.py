@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from types import MethodType
 from typing import Any
 
 import pyarrow as pa
@@ -72,9 +73,14 @@ def _compile_for_training(model: torch.nn.Module) -> None:
     """Decoding has other shapes and arguments, and would cost more to compile than it saves."""
 
     def compile_layer(layer: Any) -> None:
-        eager = layer.forward
+        eager = type(layer).forward
         compiled = torch.compile(eager, dynamic=True)
-        layer.forward = lambda *inputs: (compiled if layer.training else eager)(*inputs)
+
+        def forward(self: torch.nn.Module, *inputs: Any) -> Any:
+            return (compiled if self.training else eager)(self, *inputs)
+
+        # As a method, so that the copy which is exported runs on its own weights.
+        layer.forward = MethodType(forward, layer)
 
     for module in model.modules():
         if isinstance(module, torch.nn.ModuleList):

@@ -2,10 +2,20 @@ import json
 
 import torch
 
+from hf_ancient.backends.exporting import write_graphs
 from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.engine.card import SHIPPED_MODEL
+from hf_ancient.engine.onnx_network import has_graphs
+from hf_ancient.training.own_models import _compile_for_training
 from hf_ancient.training.run_folder import HISTORY_NAME
 from tools.ship_model import ship
+
+
+def test_a_model_that_was_compiled_for_training_is_exported_with_its_own_weights(tmp_path):
+    model, _ = load_checkpoint(SHIPPED_MODEL)
+    _compile_for_training(model)
+    write_graphs(model, tmp_path)
+    assert has_graphs(tmp_path, model.config.to_dict())
 
 
 def test_shipping_with_earlier_weights_gives_their_mean_and_says_so(tmp_path):
