@@ -14,7 +14,7 @@ from .uses import Span, Use, uses_at, words_in
 _BOUND, _SURELY_BOUND = 0.5, 0.8
 # In log odds.
 _PROBABLE_NAME, _SURE_NAME = -1, 0
-_FIRM_COHESION, _POSSIBLE_SENSE = 0.8, 0.05
+_FIRM_COHESION, _POSSIBLE_SENSE = 0.8, 0.1
 # These are words of their own after a state or a number, as in 赵王 and 三年.
 _HEADS = "王公侯帝君军兵师人国年月日"
 _VERBAL, _TAKING_OBJECTS = ("动", "短语"), ("动", "介")
@@ -123,4 +123,4 @@ def _displaces(rival: Use, use: Use, meaning: frozenset[str]) -> bool:
     alike = (sense for sense in senses_of(rival.word) if sense.word_class == whole.word_class)
     glosses = "".join(sense.gloss for sense in alike).replace(rival.word, "")
     keeps_sense = use.word in glosses or not (gloss_letters(own.gloss) - set(rival.word)).isdisjoint(glosses)
-    return bool(meaning) and meaning.isdisjoint(glosses + own.gloss if keeps_sense else glosses)
+    return bool(meaning) and meaning.isdisjoint(glosses + _possible_glosses(use) if keeps_sense else glosses)

@@ -29,7 +29,7 @@ RULER = re.compile(
 _BARE_SURNAME = re.compile(f"({SURNAME.pattern})(?:[子公生氏君郎侯翁]|先生|丞相|将军|尚书|侍郎|太[傅尉守]|[工吏礼]部)")
 _NO_GIVEN_NAMES = "国军人朝家氏姓树州县郡地代兵廷某父母派任皇先将夫妃之兄爷匹"
 # A title with a fief or a name before it, and the heading of a biography, as web pages print it.
-_NAMED_TITLE = re.compile(r"(?<!\w)(?![大国君帝先这那])(\w{1,3}?)([王公侯])")
+_NAMED_TITLE = re.compile(r"(?<!\w)(?![大国君帝先这那])(\w{1,3}?)([王公侯])(?![国宫室朝位])")
 _STATE_TITLE = re.compile(f"([{STATES}])[王侯](?![朝室])")
 _MASTER = re.compile(r"(\w)子")
 _HEADING = re.compile(r"^\W*?(\w{2,4})传[，（(：]")
@@ -91,8 +91,7 @@ def _rulers(source: str, modern: str, said: Said) -> Iterator[Stranger]:
             yield Stranger(ruler.start(), ruler[0], ruler[0])
     for named in _NAMED_TITLE.finditer(modern):
         is_new = set(named[1]).isdisjoint(said.recent) and named[0] not in said
-        opens_word = is_new and len(word_starts(modern).get(named.start(2), "")) > 1  # The 侯 of 是侯国.
-        if is_new and not opens_word and _has_bare(named[2], source) and not opens_with_function_word(named[0]):
+        if is_new and _has_bare(named[2], source) and not opens_with_function_word(named[0]):
             yield Stranger(named.start(), named[0], named[0][:2])
 
 
