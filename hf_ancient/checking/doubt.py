@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from .clauses import CLAUSE
 
 # Fitted by `python -m benchmarks.doubt --fit`, for the terms of `evidence`. They rest on the shipped weights.
-WEIGHTS = (3.46, 1.3)
-THRESHOLD = 5.62
+WEIGHTS = (6.28, 1.88)
+THRESHOLD = 8.15
 _SHORTEST_UNCHANGED = 10
 # One rare character shouldn't outweigh a sentence.
 _GREATEST_SURPRISE = 8.0

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from ..backends.base import Backend, Job
 from ..engine.running import Hypothesis
@@ -16,7 +17,7 @@ _Place = tuple[int, int]
 def attempts_for(
     sentences: Sequence[Sentence], backend: Backend, job: Job, glossary: Glossary | None, masker: Masker
 ) -> list[list[Attempt]]:
-    """One for each piece of each sentence. A piece whose glossary terms were missed is asked for once more."""
+    """One for each piece of each sentence. A piece whose glossary terms were missed or repeated is asked for again."""
 
     def ask(pieces: dict[_Place, Piece], job: Job) -> dict[_Place, Attempt]:
         segments = [sentences[number].segment(index, piece) for (number, index), piece in pieces.items()]
@@ -32,12 +33,14 @@ def attempts_for(
     asked = ask({place: piece for place, piece in pieces.items() if piece.masked and piece.published is None}, job)
     attempts |= asked
     if glossary:
-        failed = {place: each.piece for place, each in asked.items() if each.piece.glossary_terms and _missed(each)}
-        again = {place: glossary.substituted(piece, masker) for place, piece in failed.items()}
+        faults = partial(_faults, glossary)
+        failed = [place for place, each in asked.items() if each.piece.glossary_terms and any(faults(each))]
+        again = {place: glossary.substituted(asked[place].piece, masker) for place in failed}
         for place, second in ask(again, replace(job, on_progress=lambda count: None)).items():
-            attempts[place] = min(attempts[place], second, key=_missed)
+            attempts[place] = min(attempts[place], second, key=faults)
     return [[attempts[number, index] for index in range(len(each.pieces))] for number, each in enumerate(sentences)]
 
 
-def _missed(attempt: Attempt) -> int:
-    return missed(attempt.piece, attempt.hypothesis.text)
+def _faults(glossary: Glossary, attempt: Attempt) -> tuple[int, int]:
+    """The worse kind first."""
+    return missed(attempt.piece, attempt.hypothesis.text), glossary.miscounted(attempt.piece, attempt.hypothesis.text)

@@ -6,6 +6,7 @@ rendering takes the word's place in the source.
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import replace
@@ -74,6 +75,16 @@ class Glossary:
 
     def is_followed(self, source: str, translation: str) -> bool:
         return all(_plain(use.rendering) in _plain(translation) for use in self.uses(source))
+
+    def miscounted(self, piece: Piece, output: str) -> int:
+        """Renderings that stand more or less often than their words. A lone character may be part of any word."""
+        text, output = piece.original or piece.masked, _plain(output.translate(str.maketrans(piece.hidden)))
+        due = Counter(_plain(use.rendering) for use in self.uses(text) if len(use.rendering) > 1)
+        within = {rendering: "|".join(due.elements()).count(rendering) for rendering in due}
+        return sum(
+            not count <= output.count(rendering) <= within[rendering] + _plain(text).count(rendering)
+            for rendering, count in due.items()
+        )
 
     def attached(self, piece: Piece, masker: Masker) -> Piece:
         text = piece.original or piece.masked

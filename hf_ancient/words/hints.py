@@ -44,7 +44,9 @@ def _is_well_taught(sense: Sense) -> bool:
 def _is_plain(use: Use) -> bool:
     """Whether it is surely a word here, and no common character, whose senses only a cue tells apart."""
     is_common = len(use.word) == 1 and (word := find_word(use.word)) and word.uses >= _COMMON_CHARACTER
-    return bool(use.cues()) or (use.doubt <= _MOST_DOUBT and not is_common)
+    # Two characters also meet by chance: the cue 以弘 stands in 以弘为将, where 弘 is a name.
+    has_long_cue = any(end - start > 2 for start, end in use.cues().values())
+    return has_long_cue or (use.doubt <= _MOST_DOUBT and (bool(use.cues()) or not is_common))
 
 
 def _worth(use: Use) -> float:

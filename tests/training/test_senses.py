@@ -15,7 +15,7 @@ def test_a_hard_word_gets_the_sense_that_it_has_in_the_sentence():
 
 @pytest.mark.parametrize(
     ("source", "terms"),
-    [("是岁，王卒。", ()), ("仲淹二岁而孤。", ("孤=成了孤儿",)), ("春秋六十有三。", ("李春秋",))],
+    [("是岁，王卒。", ()), ("以弘为将。", ()), ("仲淹二岁而孤。", ("孤=成了孤儿",)), ("春秋六十有三。", ("李春秋",))],
 )
 def test_no_hint_is_given_for_a_common_sense_a_word_of_the_glossary_or_a_name(source, terms):
     assert given_hints(source, terms) == ()

@@ -111,3 +111,12 @@ def test_only_a_classical_source_is_read_for_its_words():
 def test_a_bad_glossary_is_refused(entries):
     with pytest.raises(InputError, match="glossary"):
         hf_ancient.translate("王至。", glossary=entries)
+
+
+@pytest.mark.parametrize(
+    ("source", "word", "rendering"),
+    [("学而不思则罔。", "罔", "迷惘"), ("色不异空，空不异色。", "色", "物质现象"), ("帝至行在。", "行在", "皇帝驻地")],
+)
+def test_a_rendering_stands_once_for_each_use_of_its_word(source, word, rendering):
+    output = hf_ancient.translate(source, glossary={word: rendering}, classics=False)
+    assert output.count(rendering) == source.count(word) and word not in output
