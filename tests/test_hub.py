@@ -19,8 +19,9 @@ hf_ancient.push_to_hub(corpus, "me/corpus")
 hf_ancient.push_to_hub("default", "me/shipped")
 for kind in (AutoModelForSeq2SeqLM, AutoTokenizer):
     kind.from_pretrained(model).push_to_hub("me/stock")
-names = "me/model", "me/stock", "me/shipped", None
-print(json.dumps([hf_ancient.translate("天曰地玄。", model=name) for name in names]))
+# The shipped model gets a sentence that it is sure of, as int8 and float32 may settle a near tie differently.
+texts = {"me/model": "天曰地玄。", "me/stock": "天曰地玄。", "me/shipped": "大赦天下。", None: "大赦天下。"}
+print(json.dumps([hf_ancient.translate(text, model=name) for name, text in texts.items()]))
 """
 PULL = """
 import json, sys
@@ -28,10 +29,10 @@ sys.modules["hf_ancient"] = None
 from datasets import load_dataset
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 outputs = []
-for name in ("me/model", "me/shipped"):
+for name, text in (("me/model", "天曰地玄。"), ("me/shipped", "大赦天下。")):
     tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=True)
     model = AutoModelForSeq2SeqLM.from_pretrained(name, trust_remote_code=True)
-    generated = model.generate(**tokenizer("天曰地玄。", return_tensors="pt"))
+    generated = model.generate(**tokenizer(text, return_tensors="pt"))
     outputs += tokenizer.batch_decode(generated, skip_special_tokens=True)
 rows = [row["translation"] for split in load_dataset("me/corpus").values() for row in split]
 print(json.dumps([outputs, rows]))

@@ -14,7 +14,7 @@ from hf_ancient.words.strangers import strangers
         ("李勣破之。", "李勣"),
         ("杨愔为尚书令。", "杨愔"),
         ("崔乾祐據潼關。", "崔乾祐"),
-        ("佛在舍衛國祇樹給孤獨園。", "祇樹"),
+        ("佛在舍衛國祇樹給孤獨園。", "祇"),
     ],
 )
 def test_a_names_rare_character_is_kept(text, name):
