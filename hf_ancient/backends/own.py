@@ -13,7 +13,7 @@ from ..engine.search import Search
 from ..text.languages import MODERN, is_classical_pair
 from ..text.loops import has_loop
 from ..text.script import fold
-from ..text.terms import sense_term, with_terms
+from ..text.terms import with_terms
 from ..words.hints import sense_hints
 from ..words.strangers import strangers
 from .base import Job, Segment, Traits
@@ -72,8 +72,8 @@ class OwnBackend:
         terms = list(segment.terms) if self.traits.reads_terms else []
         if self.engine.card.reads_senses and job.target == MODERN:
             # The model would write a rendering that it has no tokens for as bytes, and badly.
-            hints = (each for each in sense_hints(segment.text, terms) if self._characters.issuperset(each.rendering))
-            terms += [sense_term(hint.sense.word, hint.rendering) for hint in hints]
+            hints = sense_hints(segment.text, terms)
+            terms += [hint.term for hint in hints if self._characters.issuperset(hint.rendering)]
         return with_terms(segment.text, terms)
 
     def _without_strangers(self, text: str, segment: Segment, first: Hypothesis, search: Search | None) -> Hypothesis:

@@ -1,10 +1,10 @@
 """The senses that a model is told of before it translates a sentence."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ..text.terms import RENDERED_AS
+from ..text.terms import RENDERED_AS, sense_term
 from .context import context
 from .headwords import senses_of
 from .lexicon import find_word
@@ -29,6 +29,10 @@ class Hint(NamedTuple):
     def rendering(self) -> str:
         return _renderings(self.sense)[0]
 
+    @property
+    def term(self) -> str:
+        return sense_term(self.sense.word, self.rendering)
+
 
 def _renderings(sense: Sense) -> list[str]:
     words = (word for word in equivalents(sense.gloss) if word != sense.word)
@@ -41,33 +45,41 @@ def _is_well_taught(sense: Sense) -> bool:
     return sum(each.count for each in renderings if each.text in equivalents(sense.gloss)) >= _WELL_TAUGHT
 
 
-def _is_plain(use: Use) -> bool:
-    """Whether it is surely a word here, and no common character, whose senses only a cue tells apart."""
-    is_common = len(use.word) == 1 and (word := find_word(use.word)) and word.uses >= _COMMON_CHARACTER
+def _is_certain(use: Use) -> bool:
+    """Whether it is surely a word here. A common character needs a cue too, as little else tells its senses apart."""
+    cues = use.cues().values()
     # Two characters also meet by chance: the cue 以弘 stands in 以弘为将, where 弘 is a name.
-    has_long_cue = any(end - start > 2 for start, end in use.cues().values())
-    return has_long_cue or (use.doubt <= _MOST_DOUBT and (bool(use.cues()) or not is_common))
+    if any(end - start > 2 for start, end in cues):
+        return True
+    if use.doubt > _MOST_DOUBT:
+        return False
+    if cues or len(use.word) > 1:
+        return True
+    word = find_word(use.word)
+    return word is None or word.uses < _COMMON_CHARACTER
 
 
 def _worth(use: Use) -> float:
     sense, chance = use.ranked()[0]
     if chance < _LEAST_CHANCE or sense.word_class in _NEVER_RENDERED or not _renderings(sense):
         return 0
-    if _is_well_taught(sense) or not _is_plain(use):
+    if _is_well_taught(sense) or not _is_certain(use):
         return 0
     is_unusual = len(use.word) > 1 or sense != senses_of(use.word)[0]
     return context().difficulty(sense) * chance * (2 if is_unusual else 1)
 
 
-def sense_hints(text: str, terms: Iterable[str] = ()) -> list[Hint]:
+def sense_hints(text: str, terms: Sequence[str] = ()) -> list[Hint]:
     """For the hardest words of a folded sentence, in order. Names get none, nor do the words of glossary `terms`."""
-    parts = [term.partition(RENDERED_AS) for term in terms]
-    names, rendered = ([word for word, sign, _ in parts if bool(sign) == wanted] for wanted in (False, True))
     words = words_in(text)
-    in_names, worths = name_offsets(text, words, names), {use: _worth(use) for use in words}
+    worths = {use: worth for use in words if (worth := _worth(use)) >= _LEAST_DIFFICULTY}
+    if not worths:
+        return []
+    in_names = name_offsets(text, words, [term for term in terms if RENDERED_AS not in term])
+    in_glossary = "".join(term.partition(RENDERED_AS)[0] for term in terms if RENDERED_AS in term)
     hints: dict[str, Hint] = {}
-    for use in sorted(words, key=lambda use: -worths[use]):
-        is_free = in_names.isdisjoint(range(*use.span)) and set(use.word).isdisjoint("".join(rendered))
-        if worths[use] >= _LEAST_DIFFICULTY and is_free and len(hints) < _MOST_HINTS:
+    for use in sorted(worths, key=lambda use: -worths[use]):
+        is_free = in_names.isdisjoint(range(*use.span)) and set(use.word).isdisjoint(in_glossary)
+        if is_free and len(hints) < _MOST_HINTS:
             hints.setdefault(use.word, Hint(use.span, use.ranked()[0][0]))
     return sorted(hints.values())

@@ -26,7 +26,7 @@ class RenderedWord(NamedTuple):
 
 def given_hints(source: str, terms: tuple[str, ...]) -> tuple[str, ...]:
     """As in translating."""
-    return tuple(sense_term(hint.sense.word, hint.rendering) for hint in sense_hints(source, terms))
+    return tuple(hint.term for hint in sense_hints(source, terms))
 
 
 def taught_hints(source: str, target: str, terms: tuple[str, ...], rng: random.Random) -> tuple[str, ...]:
@@ -37,11 +37,11 @@ def taught_hints(source: str, target: str, terms: tuple[str, ...], rng: random.R
         if found and found != hint.sense.word:
             taught.append(sense_term(hint.sense.word, found))
         elif rng.random() < UNFOLLOWED_SHARE:
-            taught.append(sense_term(hint.sense.word, hint.rendering))
+            taught.append(hint.term)
     return tuple(taught)
 
 
-def _rendering_span(use: Use, rendered: Rendered, target: str, modern_words: dict[int, str]) -> Span | None:
+def _rendering_span(use: Use, rendered: Rendered, modern_words: dict[int, str]) -> Span | None:
     """Where a gloss of the word stands, or else the modern word that has grown round it: 颜色 for 色."""
     place = rendered.place(*use.span)
     found = max((place.match(sense) for sense in senses_of(use.word)), key=len)
@@ -61,7 +61,7 @@ def rendered_words(source: str, target: str) -> Iterator[RenderedWord]:
     rendered, modern_words = Rendered(source, target), word_starts(target)
     found: dict[str, list[Span]] = {}
     for use in words_in(source):
-        if use.doubt < 0.5 and (span := _rendering_span(use, rendered, target, modern_words)):
+        if use.doubt < 0.5 and (span := _rendering_span(use, rendered, modern_words)):
             found.setdefault(use.word, []).append(span)
     for word, spans in found.items():
         is_apart = all(earlier[1] <= later[0] for earlier, later in pairwise(spans))
