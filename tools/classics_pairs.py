@@ -78,7 +78,7 @@ def classics_pairs(data: Path, held_out: Set[str]) -> Iterator[Pair]:
         for unit, translation in units:
             source, target = source + _QUOTES.sub("", unit.text).rstrip("《"), target + translation
             if source[-1] in "。？！" or (source[-1] in "；，" and len(source) >= _LONGEST_SENTENCE):
-                yield Pair(
-                    source, target[:-1] + source[-1] if target[-1] in "，；。" else target, str(number), genre=genre
-                )
+                if target[-1] in "，；。":
+                    target = target[:-1] + source[-1]
+                yield Pair(source, target, str(number), genre=genre)
                 source, target = "", ""

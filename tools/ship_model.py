@@ -53,10 +53,7 @@ def ship(source: Path, destination: Path | None = None, earlier: Path | str | No
     if earlier:
         average_weights(model, load_checkpoint(earlier)[0])
         history[-1]["averaged_with_earlier_weights"] = True
-    if (packaged / "generation_config.json").is_file():
-        model.generation_config = model.generation_config.from_pretrained(packaged)
-    else:
-        model.generation_config.update(num_beams=4, early_stopping=True, _from_model_config=False)
+    model.generation_config = model.generation_config.from_pretrained(packaged)
     round_weights(model)
     model.half().save_pretrained(destination, max_shard_size="15MB")
     tokenizer.save_pretrained(destination)

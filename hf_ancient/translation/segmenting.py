@@ -195,5 +195,5 @@ class ChineseSegmenter(LineSegmenter):
         return [replace(piece, terms=self._terms(piece)) for piece in pieces]
 
     def _terms(self, piece: Piece) -> dict[str, str]:
-        names = list(self._names.read(tidy(piece.original))) if self._names else []
+        names = self._names.read(tidy(piece.original)) if self._names else ()
         return {name: masked for name in names if (masked := self._masker.mask_term(name, piece.hidden))}
