@@ -17,6 +17,8 @@ from hf_ancient.training.data.classical_cleaning import VERSE
 from tools.classics import read_originals
 from tools.sense_labels import Annotated
 
+CLASSICS_NAME = "classics.jsonl.xz"
+
 Units = list[tuple[Annotated, str]]
 # Shorter clauses, such as 子曰 and 何也, stand everywhere.
 _SHORTEST_CLAUSE = 4

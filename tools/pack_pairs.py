@@ -27,10 +27,10 @@ from hf_ancient.storage.stored import write_json
 from hf_ancient.training.data.classical_cleaning import VERSE
 from hf_ancient.training.data.cleaning import select_pairs
 from hf_ancient.training.recipes import Recipe
-from tools.classics_pairs import classics_pairs, clauses, held_out_clauses
+from tools.classics_pairs import CLASSICS_NAME, classics_pairs, clauses, held_out_clauses
 
 SHARDS = 4
-SUMMARY_NAME, CLASSICS_NAME = "summary.json", "classics.jsonl.xz"
+SUMMARY_NAME = "summary.json"
 _BOOKS = {
     "philosophy": "论语 孟子 荀子 庄子 老子 墨子 韩非子 管子 论衡 淮南子 吕氏春秋 礼记 孔子家语 "
     "商君书 中庸 大学章句集注 孝经 "

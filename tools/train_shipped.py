@@ -16,7 +16,7 @@ from pathlib import Path
 
 from hf_ancient.backends.hardware import choose_device
 from hf_ancient.training.run_folder import HISTORY_NAME
-from tools.pack_pairs import CLASSICS_NAME
+from tools.classics_pairs import CLASSICS_NAME
 from tools.ship_model import ship
 
 RECIPE = {

@@ -40,8 +40,9 @@ class Prediction:
     def label_log_probs(self, source_ids: Tensor, labels: Tensor) -> Tensor:
         """Equation 9 for the labels alone, which is all that training needs: (batch, target_len)."""
         size = self.scores.shape[-1]
-        rows = max(1, _CACHED_SCORES // size if labels.is_cpu else labels.numel())
-        parts = zip(self.scores.flatten(0, 1).split(rows), labels.clamp(0, size - 1).flatten().split(rows), strict=True)
+        parts = [(self.scores.flatten(0, 1), labels.clamp(0, size - 1).flatten())]
+        if labels.is_cpu and not torch.compiler.is_compiling():
+            parts = list(zip(*(whole.split(max(1, _CACHED_SCORES // size)) for whole in parts[0]), strict=True))
         surprises = [F.cross_entropy(scores.float(), wanted, reduction="none") for scores, wanted in parts]
         surprise = torch.cat(surprises).view_as(labels)
         if self.gate is None or self.attention is None:

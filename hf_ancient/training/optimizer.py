@@ -10,14 +10,24 @@ from .recipes import Recipe
 
 
 def orthogonalise(matrix: Tensor) -> Tensor:
-    """Push the singular values towards 1 with Muon's five Newton-Schulz steps."""
-    tall = matrix.shape[0] > matrix.shape[1]
-    result = (matrix.T if tall else matrix) / matrix.norm().clamp(min=1e-7)
+    """Push the singular values towards 1 with Muon's five Newton-Schulz steps. It also takes a stack of matrices."""
+    tall = matrix.shape[-2] > matrix.shape[-1]
+    result = (matrix.mT if tall else matrix) / matrix.norm(dim=(-2, -1), keepdim=True).clamp(min=1e-7)
     result = result.to(torch.bfloat16 if has_fast_bf16(matrix.device) else torch.float32)
+    add_product = torch.addmm if matrix.ndim == 2 else torch.baddbmm
     for _ in range(5):
-        gram = result @ result.T
-        result = torch.addmm(result, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), result, beta=3.4445)
-    return result.T if tall else result
+        gram = result @ result.mT
+        result = add_product(result, add_product(gram, gram, gram, beta=-4.775, alpha=2.0315), result, beta=3.4445)
+    return result.mT if tall else result
+
+
+def orthogonalise_in_stacks(matrices: list[Tensor]) -> list[Tensor]:
+    """A GPU finishes one matrix sooner than it can be handed the next."""
+    done: dict[int, Tensor] = {}
+    for shape in {matrix.shape for matrix in matrices}:
+        places = [place for place, matrix in enumerate(matrices) if matrix.shape == shape]
+        done.update(zip(places, orthogonalise(torch.stack([matrices[place] for place in places])), strict=True))
+    return [done[place] for place in range(len(matrices))]
 
 
 class MuonWithAdam(torch.optim.AdamW):
@@ -54,7 +64,8 @@ class MuonWithAdam(torch.optim.AdamW):
 def _orthogonalise_all(matrices: list[Tensor]) -> list[Tensor]:
     """All processes hold the same matrices, so each does its share and passes it on."""
     if not distributed.is_initialized():
-        return list(map(orthogonalise, matrices))
+        is_cpu = all(matrix.is_cpu for matrix in matrices)
+        return list(map(orthogonalise, matrices)) if is_cpu else orthogonalise_in_stacks(matrices)
     rank, size = distributed.get_rank(), distributed.get_world_size()
     by_shape = sorted(matrices, key=lambda matrix: matrix.numel())
     for matrix in by_shape[rank::size]:

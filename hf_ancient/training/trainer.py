@@ -10,6 +10,7 @@ from typing import Any
 
 import torch
 from accelerate.utils import gather_object
+from torch import nn
 from transformers import PrinterCallback, Seq2SeqTrainer
 
 from ..backends.hardware import has_fast_bf16
@@ -40,13 +41,15 @@ class TranslatorTrainer(Seq2SeqTrainer):
         self.budget, self.average, self.best, self.lesson = budget, average, best, lesson
         # Batches are of one size and some have no labels, so a step takes the mean of their mean losses.
         self.model_accepts_loss_kwargs = False
+        # Asked for bfloat16, cuDNN runs an LSTM in float16, where the gradients of an unscaled loss round to 0.
+        in_cudnn = self.args.device.type == "cuda" and any(isinstance(each, nn.LSTM) for each in self.model.modules())
+        self.uses_bf16 = has_fast_bf16(self.args.device) and not in_cudnn
 
     def compute_loss_context_manager(self) -> Any:
         # Not `bf16=True`, which would cover decoding too, where every step has new shapes to compile.
-        device = self.args.device
         if self.args.fp16:  # The trainer does this itself, as it must also scale the loss.
             return super().compute_loss_context_manager()
-        return torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bf16(device))
+        return torch.autocast(self.args.device.type, torch.bfloat16, enabled=self.uses_bf16)
 
     def floating_point_ops(self, inputs: Any) -> int:
         return 0  # The stock estimate counts the parameters again for every batch.
