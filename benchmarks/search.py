@@ -34,7 +34,7 @@ def main() -> None:
     parser.add_argument("--to", choices=("zh", "lzh", "en"), help="default: the model's first direction")
     parser.add_argument("--every", type=int, default=1, help="take one dev pair in so many")
     parser.add_argument("--length", type=float, nargs="+", default=[1.0, 1.5, 2.0], help="length penalties")
-    parser.add_argument("--copying", type=float, nargs="+", help="encoder repetition penalties (Chinese: 0.7 0.85 1)")
+    parser.add_argument("--copying", type=float, nargs="+", help="encoder repetition penalties (Chinese: 0.85 1 1.15)")
     parser.add_argument("--save", action="store_true", help="write the best into the model's generation_config.json")
     arguments = parser.parse_args()
     translator, rows = load_translator(arguments.model), []
@@ -42,7 +42,7 @@ def main() -> None:
     sources, references = zip(*_dev_pairs(arguments.data, to)[:: arguments.every], strict=True)
     generation = translator.backend.engine.card.generation  # type: ignore[attr-defined]
     tuned = generation.setdefault("by_direction", {}).setdefault(to, {})
-    copying_penalties = arguments.copying or ([0.7, 0.85, 1.0] if translator.is_chinese else [1.0])
+    copying_penalties = arguments.copying or ([0.85, 1.0, 1.15] if translator.is_chinese else [1.0])
     for length, copying in product(arguments.length, copying_penalties):
         tuned.update(length_penalty=length, encoder_repetition_penalty=copying)
         bleu = bleu_score(translate_with(translator, sources, Options(to, dates="keep", classics=False)), references)

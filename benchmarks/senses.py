@@ -13,6 +13,7 @@ from scipy.optimize import minimize
 
 from hf_ancient.checking.comparing import Comparison
 from hf_ancient.checking.senses import Suspect, check_senses, suspects
+from hf_ancient.library.close_reading import read_closely
 from hf_ancient.library.senses import Rendered
 from hf_ancient.text.script import fold
 from hf_ancient.words.headwords import senses_of
@@ -49,13 +50,16 @@ def known_senses(ancient: str, modern: str) -> Iterator[Known]:
 def choosing(cases: Sequence[Known]) -> list[list[object]]:
     cases = [case for case in cases if len(senses_of(case.use.word)) > 1]
     commonest = [case.sense == senses_of(case.use.word)[0] for case in cases]
+    quick = [case.sense == case.use.ranked()[0][0] for case in cases]
+    cases = [case._replace(use=read_closely(case.ancient, [case.use])[0]) for case in cases]
     outcomes: dict[int, list[bool]] = {1: [], 2: [], 0: []}
     for case in cases:
         senses, chances = zip(*case.use.ranked(), strict=True)
         outcomes[leading(chances)].append(case.sense in senses[: leading(chances) or 1])
     rows = {
         "The dictionary's first sense": commonest,
-        "The likeliest in context": [case.sense == case.use.ranked()[0][0] for case in cases],
+        "The likeliest by the characters round it": quick,
+        "The likeliest by the translator's encoder": [case.sense == case.use.ranked()[0][0] for case in cases],
         "Where one leads": outcomes[1],
         "Either, where two are given": outcomes[2],
     }

@@ -29,7 +29,7 @@ from hf_ancient.words import context
 from hf_ancient.words.headwords import headwords, senses_of
 from hf_ancient.words.readings import is_uncommon
 from hf_ancient.words.senses import Sense, equivalents
-from hf_ancient.words.uses import order_odds, word_spans, words_in
+from hf_ancient.words.uses import Span, order_odds, word_spans, words_in
 from tools.classics_pairs import held_out_clauses, unseen_classics
 from tools.sense_labels import ONE_CHARACTER, Annotated, Label, editions, from_notes, from_translation
 
@@ -52,27 +52,33 @@ class Examples:
         for word in headwords():
             self.rows += [word, *senses_of(word)]
         self._first_rows = {item: row for row, item in enumerate(self.rows) if isinstance(item, str)}
-        self._surroundings, self._likelihoods, self._facts = array("h"), array("f"), array("f")
+        self._read: list[np.ndarray] = []
+        self._likelihoods, self._facts = array("f"), array("f")
+
+    def read(self, text: str, spans: Sequence[Span]) -> np.ndarray:
+        """What the network is given of each span."""
+        return context.surroundings(text, spans, self.ids).astype(np.int16)
 
     def add(self, text: str, found: Iterable[Label]) -> None:
         if labels := list(found):
-            read = context.surroundings(text, [label.span for label in labels], self.ids)
-            self._surroundings.frombytes(read.astype(np.int16).tobytes())
+            self._read.append(self.read(text, [label.span for label in labels]))
         for span, senses, doubt, weight in labels:
             self._facts.extend((self._first_rows[text[slice(*span)]], len(senses), doubt, weight))
             self._likelihoods.extend(senses)
 
     def tensors(self) -> tuple[Tensor, Tensor, Tensor]:
         facts = torch.tensor(np.array(self._facts)).view(-1, 4)
-        read = torch.tensor(np.array(self._surroundings)).view(len(facts), -1)
-        return read, facts, torch.tensor(np.array(self._likelihoods))
+        return torch.from_numpy(np.concatenate(self._read)), facts, torch.tensor(np.array(self._likelihoods))
 
 
 def gather(
-    pairs: Sequence[tuple[str, str]], units: Sequence[tuple[Annotated, str]], works: list[Annotated]
+    kind: type[Examples],
+    pairs: Sequence[tuple[str, str]],
+    units: Sequence[tuple[Annotated, str]],
+    works: list[Annotated],
 ) -> Examples:
     counts = Counter("".join(source for source, _ in pairs))
-    examples, draw = Examples([character for character, count in counts.most_common() if count >= 5]), random.Random(0)
+    examples, draw = kind([character for character, count in counts.most_common() if count >= 5]), random.Random(0)
     shares = {character: math.sqrt(MOST_USES / count) for character, count in counts.items() if count > MOST_USES}
     for source, translation in pairs:
         spans = [span for span in word_spans(source) if draw.random() < shares.get(source[slice(*span)], 1)]
@@ -102,13 +108,16 @@ class Network(nn.Module):
     def vectors(self, rows: Tensor) -> Tensor:
         return self.own.index_select(0, rows) + self.shared.index_select(0, self.kinds[rows])
 
-    def loss(self, read: Tensor, facts: Tensor, likelihoods: Tensor, starts: Tensor) -> Tensor:
-        """The sense is never seen, so the target is what the evidence and the network itself make of it."""
+    def places(self, read: Tensor) -> Tensor:
         read = read.long()
         read[:, 2:] *= torch.rand(read[:, 2:].shape) > DROPPED
         ordered = self.embeddings(read[:, : 2 + 2 * context.NEAR]).flatten(1)
         inputs = torch.cat([ordered, nn.functional.embedding_bag(read[:, 2:], self.embeddings.weight)], 1)
-        places = self.output(self.hidden(inputs).relu())
+        return self.output(self.hidden(inputs).relu())
+
+    def loss(self, read: Tensor, facts: Tensor, likelihoods: Tensor, starts: Tensor) -> Tensor:
+        """The sense is never seen, so the target is what the evidence and the network itself make of it."""
+        places = self.places(read)
         first, sizes, doubt, weight = facts[:, 0].long(), facts[:, 1].long(), facts[:, 2], facts[:, 3]
         owners = torch.repeat_interleave(sizes)
         ranks = torch.arange(len(owners)) - (sizes.cumsum(0) - sizes)[owners]
@@ -127,13 +136,13 @@ class Network(nn.Module):
         return -(fit + 0.3 * (doubted * doubt + 1 - doubted).log().sum()) / len(read)
 
 
-def train(examples: Examples) -> Network:
+def train(kind: type[Network], examples: Examples, rate: float = RATE) -> Network:
     torch.manual_seed(0)
-    network, (read, facts, likelihoods) = Network(examples), examples.tensors()
+    network, (read, facts, likelihoods) = kind(examples), examples.tensors()
     starts = facts[:, 1].long().cumsum(0) - facts[:, 1].long()
-    optimizer = torch.optim.AdamW(network.parameters(), RATE, eps=1e-6, weight_decay=0.05, fused=True)
+    optimizer = torch.optim.AdamW(network.parameters(), rate, eps=1e-6, weight_decay=0.05, fused=True)
     steps = PASSES * math.ceil(len(read) / BATCH)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, RATE, steps, pct_start=0.05, anneal_strategy="linear")
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, steps, pct_start=0.05, anneal_strategy="linear")
     for number in range(PASSES):
         losses = []
         for batch in torch.randperm(len(read)).split(BATCH):
@@ -217,8 +226,8 @@ def main() -> None:
     arguments = parser.parse_args()
     pairs, works = sampled_pairs(arguments.pack), list(editions(arguments.data / "literature/works.jsonl.xz"))
     pieces = [units for _, units in unseen_classics(arguments.data, held_out_clauses(arguments.data))]
-    examples = gather(pairs, [unit for piece in pieces for unit in piece], works)
-    tables = tables_of(train(examples), examples)
+    examples = gather(Examples, pairs, [unit for piece in pieces for unit in piece], works)
+    tables = tables_of(train(Network, examples), examples)
     # How hard a sense is can be counted only with the tables that choose it.
     np.savez_compressed(context.FILE, allow_pickle=False, **tables)
     for piece in pieces:

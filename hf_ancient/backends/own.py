@@ -10,12 +10,14 @@ from ..engine.card import SHIPPED_MODEL
 from ..engine.punctuator import Punctuator
 from ..engine.running import Engine, Hypothesis
 from ..engine.search import Search
+from ..library.close_reading import read_closely
 from ..text.languages import MODERN, is_classical_pair
 from ..text.loops import has_loop
 from ..text.script import fold
 from ..text.terms import with_terms
 from ..words.hints import sense_hints
 from ..words.strangers import strangers
+from ..words.uses import words_in
 from .base import Job, Segment, Traits
 
 if TYPE_CHECKING:
@@ -72,7 +74,7 @@ class OwnBackend:
         terms = list(segment.terms) if self.traits.reads_terms else []
         if self.engine.card.reads_senses and job.target == MODERN:
             # The model would write a rendering that it has no tokens for as bytes, and badly.
-            hints = sense_hints(segment.text, terms)
+            hints = sense_hints(segment.text, read_closely(segment.text, words_in(segment.text)), terms)
             terms += [hint.term for hint in hints if self._characters.issuperset(hint.rendering)]
         return with_terms(segment.text, terms)
 

@@ -8,6 +8,7 @@ import gradio as gr
 from pydantic import BaseModel, Field, ValidationError
 
 from ..errors import InputError
+from ..library.close_reading import read_closely
 from ..library.entries import Entry, lookup
 from ..library.memory import Memory
 from ..library.quotations import Quotation, find_quotation
@@ -45,7 +46,7 @@ def _in_place(text: str, span: Span, note: str, memory: Memory | None) -> Found:
     entry = lookup(text[slice(*span)], memory)
     if not senses_of(fold(entry.word)):
         return Found(entry, list(entry.senses))
-    (use,) = uses_at(fold(text), [span])
+    (use,) = read_closely(fold(text), uses_at(fold(text), [span]))
     senses, chances = zip(*use.ranked(), strict=True)
     if not note:
         is_in_name = len(entry.word) == 1 and span[0] in name_offsets(fold(text), words_in(fold(text)))

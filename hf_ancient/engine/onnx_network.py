@@ -91,6 +91,10 @@ class OnnxNetwork:
     def marks(self, ids: Ids) -> Floats:
         return self._encoder.run(["marks"], {"ids": ids})[0]
 
+    def states(self, ids: Ids) -> Floats:
+        """The encoder's, (sentences, source_len, hidden)."""
+        return self._encoder.run(["source.last_hidden_state"], {"ids": ids})[0]
+
     def encode(self, ids: Ids, beams: int) -> "OnnxDecoder":
         names = [output.name for output in self._encoder.get_outputs() if output.name != "marks"]
         return OnnxDecoder(self._decoder, dict(zip(names, self._encoder.run(names, {"ids": ids}), strict=True)), beams)

@@ -12,6 +12,7 @@ from ..words.lexicon import Rendering, whole_renderings
 from ..words.readings import readings
 from ..words.senses import Sense
 from ..words.uses import Span, uses_at
+from .close_reading import read_closely
 from .keys import one_form
 from .matching import Row
 from .memory import Memory, MemoryName, open_memory
@@ -93,7 +94,8 @@ def _in_context(word: str, form: str, context: str) -> tuple[tuple[Sense, ...], 
         raise InputError(f"the context lacks {word}; give a sentence that has it")
     if not senses_of(form):
         return (), ()
-    (use,) = uses_at(text[:start] + form + text[start + len(form) :], [(start, start + len(form))])
+    text = text[:start] + form + text[start + len(form) :]
+    (use,) = read_closely(text, uses_at(text, [(start, start + len(form))]))
     senses, chances = zip(*use.ranked(), strict=True)
     return senses, chances
 

@@ -12,6 +12,7 @@ from ..words.headwords import senses_of
 from ..words.readings import is_hard, is_uncommon, is_unexpected, readings
 from ..words.senses import Sense, equivalents
 from ..words.uses import Use, leading, name_offsets, words_in
+from .close_reading import read_closely
 from .keys import one_form
 from .senses import in_gloss
 
@@ -46,7 +47,7 @@ class Note:
 def find_notes(source: str, glosses: Mapping[str, str] = {}, names: Sequence[str] = ()) -> list[Note]:
     """In order. `glosses` are an edition's, by the words' keys, and `names` are those that the source may shorten."""
     text, taken, notes = fold(source), set[int](), dict[str, Note]()
-    words = words_in(text)
+    words = read_closely(text, words_in(text))
     ours = _from_dictionary(source, words, name_offsets(text, words, names))
     for note in [*_from_edition(source, glosses, words), *ours, *_readings_only(source, words)]:
         if taken.isdisjoint(range(*note.span)):

@@ -9,7 +9,7 @@ from .context import context
 from .headwords import senses_of
 from .lexicon import find_word
 from .senses import Sense, equivalents
-from .uses import Span, Use, name_offsets, words_in
+from .uses import Span, Use, name_offsets
 
 # A wrong hint does as much harm as a right one does good.
 _LEAST_CHANCE, _MOST_DOUBT = 0.8, 0.3
@@ -69,9 +69,8 @@ def _worth(use: Use) -> float:
     return context().difficulty(sense) * chance * (2 if is_unusual else 1)
 
 
-def sense_hints(text: str, terms: Sequence[str] = ()) -> list[Hint]:
-    """For the hardest words of a folded sentence, in order. Names get none, nor do the words of glossary `terms`."""
-    words = words_in(text)
+def sense_hints(text: str, words: Sequence[Use], terms: Sequence[str] = ()) -> list[Hint]:
+    """For the hardest of a folded sentence's `words`, in order. Names get none, nor do those of glossary `terms`."""
     worths = {use: worth for use in words if (worth := _worth(use)) >= _LEAST_DIFFICULTY}
     if not worths:
         return []

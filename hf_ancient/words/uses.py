@@ -91,6 +91,12 @@ class Use:
         own, *self._odds = (vectors @ place + offsets).tolist()
         self.doubt = 0.5 + math.tanh(own / 2) / 2
 
+    def seen_from(self, place: NDArray[np.float32]) -> "Use":
+        """With its senses weighed at another network's place, and the same doubt."""
+        other = Use(self._text, self.span, place)
+        other.doubt = self.doubt
+        return other
+
     def cues(self) -> dict[int, Span]:
         return cued(self._text, *self.span)
 

@@ -140,7 +140,7 @@ class TranslationTask:
         }
 
     def _with_senses(self, examples: list[Example], rng: random.Random) -> list[Example]:
-        """Without noise, as for the dev loss, every sentence gets the hints that translating would give it."""
+        """Without noise, as for the dev loss, every sentence gets all its hints, as in translating."""
         if not self.recipe.noise:
             return [each._replace(terms=each.terms + given_hints(each.source, each.terms)) for each in examples]
         if rng.random() >= self.recipe.sense_share:

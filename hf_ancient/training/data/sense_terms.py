@@ -1,4 +1,7 @@
-"""The dictionary's senses as terms: hints that a model weighs, and glossary entries that it must follow."""
+"""The dictionary's senses as terms: hints that a model weighs, and glossary entries that it must follow.
+
+The senses are chosen the quick way, as reading a sentence closely takes a good part of the time that learning it does.
+"""
 
 import random
 from collections.abc import Iterator
@@ -25,14 +28,14 @@ class RenderedWord(NamedTuple):
 
 
 def given_hints(source: str, terms: tuple[str, ...]) -> tuple[str, ...]:
-    """As in translating."""
-    return tuple(hint.term for hint in sense_hints(source, terms))
+    """Whether or not the translation follows them."""
+    return tuple(hint.term for hint in sense_hints(source, words_in(source), terms))
 
 
 def taught_hints(source: str, target: str, terms: tuple[str, ...], rng: random.Random) -> tuple[str, ...]:
     """Those that the translation follows, in its own word for the sense, and some that it doesn't."""
     rendered, taught = Rendered(source, target), []
-    for hint in sense_hints(source, terms):
+    for hint in sense_hints(source, words_in(source), terms):
         found = rendered.place(*hint.span).match(hint.sense)
         if found and found != hint.sense.word:
             taught.append(sense_term(hint.sense.word, found))
