@@ -38,7 +38,8 @@ class Found(NamedTuple):
 def _source_factors(ids: Ids, penalty: float, term_end: int | None) -> Floats:
     """What multiplies the log-probability of the token at each source position. Padding and repeats are ruled out."""
     sentence = ids
-    if term_end is not None:  # Copying a term is no laziness, so only the sentence's own tokens are discouraged.
+    # Copying a term is no laziness, so only the sentence's own tokens are ever discouraged.
+    if term_end is not None and penalty < 1:
         sentence = np.where((ids == term_end)[:, ::-1].cumsum(1)[:, ::-1] > 0, 0, ids)
     factors = np.where((ids[:, :, None] == sentence[:, None]).any(-1), 1 / penalty, 1.0)
     is_repeat = np.tril(ids[:, :, None] == ids[:, None], -1).any(-1)
