@@ -23,7 +23,7 @@ from hf_ancient.words.uses import Span
 from tools.classics_pairs import held_out_clauses, unseen_classics
 from tools.fit_senses import VECTOR, Examples, Network, gather, sampled_pairs, train
 
-PAIRS, HIDDEN, RATE, DROPPED = 120_000, 512, 0.004, 0.1
+PAIRS, HIDDEN, RATE, DROPPED = 60_000, 512, 0.004, 0.1
 
 
 class EncodedExamples(Examples):

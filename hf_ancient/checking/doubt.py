@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from .clauses import CLAUSE
 
 # Fitted by `python -m benchmarks.doubt --fit`, for the terms of `evidence`. They rest on the shipped weights.
-WEIGHTS = (6.28, 1.88)
-THRESHOLD = 8.15
+WEIGHTS = (3.76, 2.2)
+THRESHOLD = 7.43
 _SHORTEST_UNCHANGED = 10
 # One rare character shouldn't outweigh a sentence.
 _GREATEST_SURPRISE = 8.0

@@ -3,15 +3,18 @@ import subprocess
 import sys
 from importlib.resources import files
 
+import numpy as np
 import pytest
 
 import hf_ancient
+from hf_ancient.library import close_reading
 from hf_ancient.library.edition_notes import parse_notes
 from hf_ancient.library.notes import find_notes
 from hf_ancient.words.context import context
 from hf_ancient.words.headwords import senses_of
 from hf_ancient.words.lexicon import FILE_NAME
 from hf_ancient.words.uses import leading
+from tools.fit_encoder_head import fitted_to
 
 
 @pytest.mark.parametrize(("word", "rendering"), [("走", "逃跑"), ("寻", "不久"), ("尋", "不久"), ("致仕", "退休")])
@@ -155,3 +158,15 @@ def test_notes_point_into_the_users_own_text(command):
 def test_editions_notes_are_read_however_they_are_printed():
     printed = "⑴闾左：贫民。\n[2]【適（zhé）】同“谪”。\n3.屯——驻扎。\n此句写起义的缘由。"
     assert list(parse_notes(printed)) == [("闾左", "贫民。"), ("適", "同“谪”。"), ("屯", "驻扎。")]
+
+
+def test_the_encoders_head_was_fitted_to_the_weights_and_senses_that_ship():
+    with np.load(close_reading.FILE) as tables:
+        assert tables["fitted_to"] == fitted_to(), "run tools/fit_encoder_head.py"
+
+
+def test_a_word_deep_in_a_long_text_is_read_as_in_its_own_window():
+    text = "太子闻之，大怒。" * 40
+    far, near = close_reading.word_states(text, [(202, 203)]), close_reading.word_states(text[100:], [(102, 103)])
+    assert np.array_equal(far, near)
+    assert not np.allclose(far, close_reading.word_states(text, [(203, 204)]), atol=0.1)

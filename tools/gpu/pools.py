@@ -35,7 +35,7 @@ MIXTURE = choose_recipe(
     RECIPE | {"punctuation_share": 0.14, "genre_weights": {"philosophy": 1.3, "tales": 1.2}},
 )
 CLASSICS_REPEATS = 2
-# The fused attention needs rows of whole multiples of this, and a compiled layer is compiled again for any other.
+# The fused attention pads rows of any other length, and a layer would be compiled again for those.
 ALIGNMENT = 8
 _FILLERS = {"input_ids": PAD_ID, "decoder_input_ids": PAD_ID, "labels": IGNORED, "punctuation_targets": IGNORED}
 Tensors = dict[str, Tensor]

@@ -1,7 +1,7 @@
 """Train a large translator from the pools; or, given that one as a teacher, train the shipped model further.
 
-    python -m tools.gpu.train POOLS -o large --minutes 16
-    python -m tools.gpu.train POOLS -o small --minutes 6 --teacher large
+    python -m tools.gpu.train POOLS -o large --minutes 10
+    python -m tools.gpu.train POOLS -o small --minutes 5 --teacher large
 
 The minutes include compiling. The folder has the latest weights all along, and its history once the run has ended.
 """
