@@ -41,8 +41,10 @@ class Reading:
         """That of our own words round the text."""
         if self.languages[1] not in (ANCIENT, MODERN):
             return "en"
-        opening = "".join(sentence.translation for sentence in islice(self.sentences(), _SENTENCES_FOR_SCRIPT))
-        return "zh-TW" if traditional_lead(opening) > 0 else "zh-CN"
+        opening = list(islice(self.sentences(), _SENTENCES_FOR_SCRIPT))
+        # A short translation may be the same in both scripts.
+        lead = traditional_lead("".join(each.translation for each in opening))
+        return "zh-TW" if (lead or traditional_lead("".join(each.source for each in opening))) > 0 else "zh-CN"
 
     def title(self) -> str:
         """That of the classic which most of the text is, or its first words. It can name a file."""
