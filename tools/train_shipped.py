@@ -37,6 +37,10 @@ RECIPE = {
 CLASSICS_REPEATS = 4
 
 
+def training_files(pack: Path, classics_repeats: int) -> list[Path]:
+    return [*sorted(pack.glob("train-*")), *[pack / CLASSICS_NAME] * classics_repeats]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("pack", type=Path)
@@ -51,8 +55,13 @@ def main() -> None:
         "LD_PRELOAD": ctypes.util.find_library("tcmalloc_minimal") or "",
     }
     pack, output = arguments.pack, arguments.output
-    pairs = [*sorted(pack.glob("train-*")), *[pack / CLASSICS_NAME] * CLASSICS_REPEATS]
-    command = [sys.executable, "-m", "torch.distributed.run", f"--nproc-per-node={arguments.processes}"]
+    pairs = training_files(pack, CLASSICS_REPEATS)
+    command: list[str | Path] = [
+        sys.executable,
+        "-m",
+        "torch.distributed.run",
+        f"--nproc-per-node={arguments.processes}",
+    ]
     command += ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
     command += ["-m", "hf_ancient", "train", *pairs, "--dev", pack / "dev.jsonl.xz", "-o", output]
     command += ["--minutes", arguments.minutes, "--from=default", "--device=cpu", "--checkpoint-minutes=30"]

@@ -20,12 +20,12 @@ from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.models.configuration_translator import PAD_ID
 from hf_ancient.models.modeling_translator import IGNORED
 from hf_ancient.pairs.parallel import ParallelData
+from hf_ancient.storage.outputs import replacing
 from hf_ancient.training.data.batching import Batch, BatchStream
 from hf_ancient.training.data.cleaning import select_pairs
 from hf_ancient.training.recipes import choose_recipe
 from hf_ancient.training.tasks import dev_batches, training_tasks
-from tools.classics_pairs import CLASSICS_NAME
-from tools.train_shipped import RECIPE
+from tools.train_shipped import RECIPE, training_files
 
 DEV_NAME = "dev.pt"
 # Over twenty passes, a large model would learn by heart whatever came up much more often than the rest.
@@ -89,8 +89,8 @@ def token_count(batch: Tensors) -> int:
 
 
 def _save(contents: object, path: Path) -> None:
-    torch.save(contents, path.with_suffix(".partial"))
-    path.with_suffix(".partial").replace(path)
+    with replacing(path) as partial:
+        torch.save(contents, partial)
 
 
 def _write_pools(stream: BatchStream, numbers: range, arguments: argparse.Namespace) -> None:
@@ -131,14 +131,13 @@ def main() -> None:
     torch.set_num_threads(1)
 
     model, tokenizer = load_checkpoint(None)
-    config, recipe = model.config, MIXTURE
-    files = [*sorted(arguments.pack.glob("train-*")), *[arguments.pack / CLASSICS_NAME] * CLASSICS_REPEATS]
-    table = select_pairs(ParallelData(files).read("train"), recipe, classical=True).table
-    stream = BatchStream(training_tasks(table, config.directions, config, tokenizer, recipe, 0), 0, 0, 0)
+    config, files = model.config, training_files(arguments.pack, CLASSICS_REPEATS)
+    table = select_pairs(ParallelData(files).read("train"), MIXTURE, classical=True).table
+    stream = BatchStream(training_tasks(table, config.directions, config, tokenizer, MIXTURE, 0), 0, 0, 0)
     arguments.output.mkdir(parents=True, exist_ok=True)
     if not (arguments.output / DEV_NAME).exists():
         pairs = list(ParallelData([arguments.pack / "dev.jsonl.xz"]).read("train"))
-        dev = dev_batches(pairs, config.directions, config, tokenizer, recipe)
+        dev = dev_batches(pairs, config.directions, config, tokenizer, MIXTURE)
         large = {name: regrouped(batches, arguments.batch_tokens) for name, batches in dev.items()}
         _save({"pairs": len(table), "batches": large}, arguments.output / DEV_NAME)
     shares = (range(first, arguments.pools, arguments.processes) for first in range(arguments.processes))

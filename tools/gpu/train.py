@@ -20,11 +20,11 @@ import torch.fx.experimental._config as shapes
 from hf_ancient.backends.hardware import choose_device, has_fast_bf16
 from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.engine.card import SHIPPED_MODEL
-from hf_ancient.models.modeling_translator import IGNORED
 from hf_ancient.storage.stored import write_json
 from hf_ancient.training.budget import Budget
 from hf_ancient.training.optimizer import build_optimizer
 from hf_ancient.training.run_folder import HISTORY_NAME, read_history
+from hf_ancient.training.tasks import summed_loss
 
 from .losses import batch_loss
 from .pools import DEV_NAME, MIXTURE, Tensors, on_device, read_pools, token_count
@@ -69,21 +69,20 @@ def _compile(*models: Any) -> None:
             layer.compile(dynamic=True)
 
 
-def _loss(model: Any, batch: Tensors, teacher: Any = None) -> torch.Tensor:
-    with torch.autocast(model.device.type, torch.bfloat16, enabled=has_fast_bf16(model.device)):
-        return batch_loss(model, batch, teacher)
+def _precision(device: torch.device) -> torch.autocast:
+    return torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bf16(device))
 
 
-@torch.no_grad()
 @torch.compiler.set_stance("force_eager")
 def _dev_losses(model: Any, dev: dict[str, list[Tensors]]) -> dict[str, float]:
     model.eval()
     losses = {}
     for name, batches in dev.items():
-        counts = [int((batch["labels"] != IGNORED).sum()) for batch in batches]
-        means = [_loss(model, on_device(batch, model.device)).item() for batch in batches]
-        total = sum(mean * count for mean, count in zip(means, counts, strict=True))
-        losses[f"eval_{name}_loss"] = round(total / sum(counts), 4)
+        with _precision(model.device):
+            total, count = summed_loss(
+                model, [{**on_device(each, model.device), "loss_only": True} for each in batches]
+            )
+        losses[f"eval_{name}_loss"] = round(total / count, 4)
     model.train()
     return losses
 
@@ -96,7 +95,7 @@ def train(pools: Path, output: Path, minutes: float, teacher_folder: Path | None
         recipe, history = STUDENT, read_history(SHIPPED_MODEL)
         teacher = load_checkpoint(teacher_folder, device)[0].requires_grad_(False)
     else:
-        recipe, history, teacher = replace(TEACHER, model=LARGE | shape), [], None
+        recipe, history, teacher = replace(TEACHER, model=TEACHER.model | shape), [], None
         model = _untrained(model, recipe.model)
     model.to(device).train()
     _compile(model, teacher)
@@ -108,7 +107,8 @@ def train(pools: Path, output: Path, minutes: float, teacher_folder: Path | None
         for group in optimizer.param_groups:
             group["lr"] = recipe.learning_rate * budget.learning_rate_factor(step - 1)
         for batch in itertools.islice(batches, recipe.batches_per_step):
-            loss = _loss(model, batch, teacher)
+            with _precision(device):
+                loss = batch_loss(model, batch, teacher)
             (loss / recipe.batches_per_step).backward()
             tokens += token_count(batch)
         torch.nn.utils.clip_grad_norm_(model.parameters(), recipe.max_grad_norm)
