@@ -71,7 +71,7 @@ def test_both_networks_give_the_same_chances(toy_model, which):
     decoders, tokens = [network.encode(ids, 2) for network in (engine.network, reference)], np.full((3, 2), 3)
     for step in range(7):
         ours, theirs = (decoder.step(tokens, 3)[0][..., :16] * (ids > 0)[:, None] for decoder in decoders)
-        assert np.abs(ours - theirs).max() < 0.08
+        assert np.abs(ours - theirs).max() < 0.06
         kept = np.array([2, 1]) if step == 3 else None
         ids = ids if kept is None else ids[kept]
         tokens = ids[:, step : step + 2]
