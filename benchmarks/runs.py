@@ -25,7 +25,8 @@ def experiment_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--work", type=Path, default=Path("experiments"), help="where the runs are kept")
     parser.add_argument("--scores", type=Path, help="where each run's scores are kept (default: under --work)")
     parser.add_argument("--split", choices=("dev", "test"), default="test")
-    parser.add_argument("--jobs", type=int, default=1, help="runs at a time; each needs a core to itself")
+    parser.add_argument("--jobs", type=int, default=1, help="runs at a time; each needs cores to itself")
+    parser.add_argument("--threads", type=int, default=1, help="cores for each run")
     return parser
 
 
@@ -43,9 +44,9 @@ def write_pairs(path: Path, pairs: Iterable[Pair], fields: tuple[str, str] = ("a
     return path
 
 
-def trained(folder: Path, options: Sequence[object]) -> Path:
+def trained(folder: Path, options: Sequence[object], threads: int = 1) -> Path:
     if not read_history(folder):
-        hf_ancient("train", *options, "-o", folder)
+        hf_ancient("train", *options, "-o", folder, threads=threads)
     return folder
 
 
@@ -70,7 +71,7 @@ def scored_runs(
     missing = {name: options() for name, options in runs.items() if not files[name].exists()}
 
     def run(name: str) -> None:
-        model = trained(arguments.work / name, missing[name])
+        model = trained(arguments.work / name, missing[name], arguments.threads)
         history = read_history(model)[-1]
         training = {
             "recipe": history["recipe"],

@@ -1,4 +1,4 @@
-"""Table 3's three rows as the paper trained them, each for the same time, and with its best weights on dev."""
+"""Table 3's three rows as the paper trained them, each for as many steps, and with its best weights on dev."""
 
 from itertools import zip_longest
 from pathlib import Path
@@ -7,6 +7,8 @@ from ..common import print_table
 from ..runs import Scores, experiment_parser
 from .setting import FAITHFUL, PAIRS, copying_bleu, paper_arguments, scored
 from .table3 import PUBLISHED, gain
+
+STEPS = 27_000
 
 
 def _points(run: Scores) -> list[str]:
@@ -30,7 +32,8 @@ def plot(path: Path, runs: dict[str, Scores]) -> None:
 
 def main() -> None:
     parser = experiment_parser(__doc__)
-    parser.add_argument("--core-minutes", type=float, default=180, help="for each model (default: 180)")
+    # Steps and not time, so that a slower row, or a slower machine, doesn't learn less.
+    parser.add_argument("--steps", type=int, default=STEPS, help="for each model (default: about 3 core-hours' worth)")
     parser.add_argument("--pairs", type=int, default=PAIRS, help="default: as many as the paper had")
     parser.add_argument("--models", nargs="+", choices=FAITHFUL, default=list(FAITHFUL))
     parser.add_argument("--plot", type=Path, help="also draw the curves into this file")

@@ -24,7 +24,6 @@ from .bootstrap import resampled_bleu
 
 PAIRS = 53_140
 HELD_OUT = 2000
-_POINTS_ON_A_CURVE = 15
 EXAMPLE = "六月辛卯，中山王焉薨。"
 DIRECTIONS = {"zh": "To modern", "lzh": "To ancient"}
 BEAMS = 4
@@ -73,7 +72,7 @@ def paper_parser(description: str | None, directions: Sequence[str] = ()) -> arg
     )
     if directions:
         parser.add_argument("--to", nargs="+", choices=DIRECTIONS, default=directions)
-    parser.set_defaults(core_minutes=None)
+    parser.set_defaults(steps=None)
     return parser
 
 
@@ -133,14 +132,15 @@ def _options(arguments: argparse.Namespace, model: str, to: str, size: int) -> l
             raise SystemExit(f"the experiment needs {size:,} training pairs, and the sample has {len(sample):,}")
         write_pairs(pairs, sample[:size])
     settings = RECIPE | TUNING[arguments.preset] | (MODELS | FAITHFUL)[model].config
-    if minutes := arguments.core_minutes:
-        budget = ["--minutes", minutes, "--checkpoint-minutes", minutes / _POINTS_ON_A_CURVE, "--set=keep_best=true"]
+    if arguments.steps:
+        budget = [f"--max-steps={arguments.steps}", "--set=keep_best=true"]
     else:
-        budget = [f"--set=epochs={arguments.passes}", "--checkpoint-minutes", 2 + 10 * size / PAIRS]
+        budget = [f"--set=epochs={arguments.passes}"]
     return [
         pairs,
         *("--dev", arguments.data / "classical/dev.jsonl", "--to", to),
         *("--arch", "copy-lstm", "--preset", arguments.preset, *budget),
+        *("--checkpoint-minutes", (2 + 10 * size / PAIRS) / arguments.threads),
         *(f"--set={name}={value}" for name, value in settings.items()),
     ]
 
@@ -192,7 +192,7 @@ def _measure(arguments: argparse.Namespace, folder: Path, to: str, size: int) ->
 
 def scored(arguments: argparse.Namespace, choices: Iterable[Choice]) -> dict[Choice, Scores]:
     """As in the paper, a model has one direction."""
-    budget = f"{arguments.core_minutes:g}min" if arguments.core_minutes else f"{arguments.passes:g}"
+    budget = f"{arguments.steps}steps" if arguments.steps else f"{arguments.passes:g}"
     names = {arguments.prefix + "-".join([*map(str, choice), arguments.preset, budget]): choice for choice in choices}
     runs = {name: partial(_options, arguments, *choice) for name, choice in names.items()}
     scores = scored_runs(arguments, runs, lambda name, folder: _measure(arguments, folder, *names[name][1:]))
