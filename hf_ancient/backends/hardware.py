@@ -39,6 +39,12 @@ def has_fast_bf16(device: torch.device) -> bool:
     return fast_dtype(device) == torch.bfloat16
 
 
+def trains_in_bf16(model: torch.nn.Module, device: torch.device) -> bool:
+    """Asked for bfloat16, cuDNN runs an LSTM in float16, where the gradients of an unscaled loss round to 0."""
+    in_cudnn = device.type == "cuda" and any(isinstance(each, torch.nn.LSTM) for each in model.modules())
+    return has_fast_bf16(device) and not in_cudnn
+
+
 def gpu_memory(device: torch.device) -> int | None:
     """In bytes; None for a CPU."""
     if device.type == "cuda":

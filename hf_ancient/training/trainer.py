@@ -10,10 +10,9 @@ from typing import Any
 
 import torch
 from accelerate.utils import gather_object
-from torch import nn
 from transformers import PrinterCallback, Seq2SeqTrainer
 
-from ..backends.hardware import has_fast_bf16
+from ..backends.hardware import trains_in_bf16
 from ..errors import InputError
 from ..pairs.pair import Pair
 from ..text.bleu import bleu_score
@@ -41,9 +40,7 @@ class TranslatorTrainer(Seq2SeqTrainer):
         self.budget, self.average, self.best, self.lesson = budget, average, best, lesson
         # Batches are of one size and some have no labels, so a step takes the mean of their mean losses.
         self.model_accepts_loss_kwargs = False
-        # Asked for bfloat16, cuDNN runs an LSTM in float16, where the gradients of an unscaled loss round to 0.
-        in_cudnn = self.args.device.type == "cuda" and any(isinstance(each, nn.LSTM) for each in self.model.modules())
-        self.uses_bf16 = has_fast_bf16(self.args.device) and not in_cudnn
+        self.uses_bf16 = trains_in_bf16(self.model, self.args.device)
 
     def compute_loss_context_manager(self) -> Any:
         # Not `bf16=True`, which would cover decoding too, where every step has new shapes to compile.

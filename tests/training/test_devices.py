@@ -9,7 +9,7 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from transformers import Trainer
 
-from hf_ancient.backends.hardware import choose_device, fast_dtype
+from hf_ancient.backends.hardware import choose_device, fast_dtype, trains_in_bf16
 from hf_ancient.training.recipes import choose_recipe, fit_to_card
 from hf_ancient.training.trainer import TranslatorTrainer
 from tests.samples import tiny_options
@@ -79,3 +79,10 @@ def test_a_tracker_gets_the_losses_and_scores(command, toy_data, tmp_path):
 def test_the_trainer_overrides_no_private_method():
     private = {name for name in vars(TranslatorTrainer) if name.startswith("_") and not name.endswith("__")}
     assert private and not any(hasattr(Trainer, name) for name in private)
+
+
+def test_only_an_lstm_on_cuda_goes_without_bfloat16(monkeypatch):
+    monkeypatch.setattr("hf_ancient.backends.hardware.fast_dtype", lambda device: torch.bfloat16)
+    recurrent, cuda = torch.nn.Sequential(torch.nn.LSTM(2, 2)), torch.device("cuda")
+    assert not trains_in_bf16(recurrent, cuda)
+    assert trains_in_bf16(recurrent, torch.device("cpu")) and trains_in_bf16(torch.nn.Linear(2, 2), cuda)
