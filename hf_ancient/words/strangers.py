@@ -18,6 +18,8 @@ from .uses import words_in
 STATES = "齐秦楚晋魏赵吴宋鲁燕韩卫郑越陈蔡蜀汉唐隋梁周辽金夏"
 _DYNASTY = f"(?:[西东北南前后]?[{STATES}元明]朝?)"
 _POSTHUMOUS = "文武宣桓襄穆庄昭灵惠哀悼厉献僖顷景懿怀幽"
+# What a ruler's name can be, or end in, where several are listed: 汤、武 and 高祖、文、景, but not 羲、和.
+_LISTED_RULERS = _POSTHUMOUS + "明元成平章和安顺闵愍静隐定康孝简共威殇敬戴夷赧汤纣高光祖宗帝"
 RULER = re.compile(
     f"(?P<dynasty>{_DYNASTY})?(?P<title>"
     "[太高世成肃代德宪穆敬文武宣懿僖昭玄中睿真仁英神哲徽钦孝光宁理度熙章景圣兴道庄明顺]宗(?![庙室族亲旨])"
@@ -57,7 +59,9 @@ def names_ruler(ancient: Container[str], ruler: re.Match[str]) -> bool:
     elif title[-1] not in "宗祖主" and len(name) > 1:
         forms.append(name)
     elif title[-1] not in "宗祖主":
-        forms += [first + name for first in STATES + "孝、"] + [name + last for last in "、皇" + _POSTHUMOUS]
+        forms += [first + name for first in STATES + "孝"] + [name + last for last in "皇" + _POSTHUMOUS]
+        if f"、{name}" in ancient or f"{name}、" in ancient:
+            forms += [form for other in _LISTED_RULERS for form in (f"{other}、{name}", f"{name}、{other}")]
     return any(form in ancient for form in forms)
 
 

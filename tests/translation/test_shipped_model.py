@@ -78,6 +78,12 @@ def test_conventions_and_ordinary_words_are_no_strangers(known, modern):
     assert strangers(known, modern) == []
 
 
+@pytest.mark.parametrize("known", ["章、和之间", "顺、和之间", "和、安之后"])
+def test_a_ruler_may_stand_in_a_list_of_rulers_but_not_of_others(known):
+    assert strangers(known, "和帝的时候") == []
+    assert strangers("乃命羲、和，历象日月。", "于是命令和帝观测日月。") == ["和帝"]
+
+
 def test_no_bare_title_gains_a_stranger():
     sources = BARE_TITLES[::5]
     outputs = translate(sources, classics=False)

@@ -19,7 +19,7 @@ from .grounding import Ungrounded, ground
 from .misprints import loses_courtesy_name, mend_misread, without_heading
 
 # Raise it with any change to what cleaning makes of a pair: a run that is resumed then says so.
-CLEANING_VERSION = 4
+CLEANING_VERSION = 5
 VERSE = "verse"
 _DEBRIS = re.compile(f'["\r\n\u3000{TERM_END}{RENDERED_AS}]')
 _CLAUSE = re.compile("[^，。；：？！]+")
