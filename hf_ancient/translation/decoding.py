@@ -17,7 +17,7 @@ _Place = tuple[int, int]
 def attempts_for(
     sentences: Sequence[Sentence], backend: Backend, job: Job, glossary: Glossary | None, masker: Masker
 ) -> list[list[Attempt]]:
-    """One for each piece of each sentence. A piece whose glossary terms were missed or repeated is asked for again."""
+    """One for each piece of each sentence. A piece whose glossary terms came out wrong is asked for again."""
 
     def ask(pieces: dict[_Place, Piece], job: Job) -> dict[_Place, Attempt]:
         segments = [sentences[number].segment(index, piece) for (number, index), piece in pieces.items()]
@@ -41,6 +41,7 @@ def attempts_for(
     return [[attempts[number, index] for index in range(len(each.pieces))] for number, each in enumerate(sentences)]
 
 
-def _faults(glossary: Glossary, attempt: Attempt) -> tuple[int, int]:
+def _faults(glossary: Glossary, attempt: Attempt) -> tuple[int, int, int]:
     """The worse kind first."""
-    return missed(attempt.piece, attempt.hypothesis.text), glossary.miscounted(attempt.piece, attempt.hypothesis.text)
+    piece, output = attempt.piece, attempt.hypothesis.text
+    return missed(piece, output), glossary.miscounted(piece, output), glossary.crowded_out(piece, output)

@@ -31,6 +31,10 @@ def _plain(text: str) -> str:
     return re.sub("[A-ZÀ-ĮΑ-ΩА-Я]", lambda capital: capital[0].lower(), fold(ordinary_forms(text)))
 
 
+def _letters(text: str) -> int:
+    return sum(map(str.isalnum, text))
+
+
 class Use(NamedTuple):
     start: int
     end: int
@@ -85,6 +89,14 @@ class Glossary:
             not count <= output.count(rendering) <= within[rendering] + _plain(text).count(rendering)
             for rendering, count in due.items()
         )
+
+    def crowded_out(self, piece: Piece, output: str) -> int:
+        """How much shorter the rest of a classical sentence came out. A model may take 皇帝驻地 for all of 帝至行在."""
+        if not self._is_classical:
+            return 0
+        text, output = piece.original or piece.masked, output.translate(str.maketrans(piece.hidden))
+        growth = sum(_letters(use.rendering) - _letters(text[use.start : use.end]) for use in self.uses(text))
+        return max(0, _letters(text) + growth - _letters(output))
 
     def attached(self, piece: Piece, masker: Masker) -> Piece:
         text = piece.original or piece.masked

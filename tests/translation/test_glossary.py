@@ -120,3 +120,15 @@ def test_a_bad_glossary_is_refused(entries):
 def test_a_rendering_stands_once_for_each_use_of_its_word(source, word, rendering):
     output = hf_ancient.translate(source, glossary={word: rendering}, classics=False)
     assert output.count(rendering) == source.count(word) and word not in output
+
+
+@pytest.mark.parametrize(
+    ("source", "word", "rendering", "verb"),
+    [
+        ("帝至行在。", "行在", "皇帝驻地", "到"),
+        ("帝还行在。", "行在", "皇帝驻地", "回"),
+        ("兵入阙。", "阙", "士兵把守的宫门", "入"),
+    ],
+)
+def test_a_rendering_does_not_swallow_the_words_before_it(source, word, rendering, verb):
+    assert verb in hf_ancient.translate(source, glossary={word: rendering}, classics=False)
