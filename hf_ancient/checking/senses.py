@@ -62,7 +62,10 @@ def suspects(pair: Comparison) -> Iterator[Suspect]:
             start = place.start + place.text.index(rendering)
             near = [each for each in words[max(0, number - _NEIGHBOURS) : number + _NEIGHBOURS + 1] if each is not use]
             finding = Finding("sense", use.span, (start, start + len(rendering)))
-            if rendering != use.word:
+            # 春秋 as someone's age doesn't shade into the book of that name.
+            if rendering == f"《{use.word}》" and use.ranked()[0][0].kind == "古今异义":
+                yield Suspect(finding)
+            elif rendering != use.word:
                 yield Suspect(finding, _evidence(use, place, rendering, near))
             elif not _may_stand(use, place):
                 yield Suspect(finding)

@@ -56,7 +56,14 @@ def _cues(word: str) -> list[tuple[str, int, int]]:
 
 
 def cued(text: str, start: int, end: int) -> dict[int, Span]:
-    """The senses that the longest cues at this place call for, by index, each with where its cue stands."""
+    """The senses that the longest cues at this place call for, by index, each with where its cue stands.
+
+    Title marks are a cue for every book of that name.
+    """
+    if text[start - 1 : start] == "《" and text.startswith(("》", "·"), end):
+        senses = enumerate(senses_of(text[start:end]))
+        if books := [index for index, sense in senses if sense.word_class == "专名" and "《" in sense.gloss]:
+            return dict.fromkeys(books, (start - 1, end + 1))
     near = text[max(0, start - 6) : end + 6]
     found = [
         (index, (start - offset, start - offset + len(cue)))

@@ -59,6 +59,9 @@ def test_renderings_are_words():
         ("降", "贼众皆降", "xiáng", "投降"),
         ("云", "其翼若垂天之云", "yún", "云彩"),
         ("乐", "回也不改其乐", "lè", "快乐"),
+        ("书", "《书》实记言", "shū", "《尚书》"),
+        ("樂", "《禮》《樂》法而不說", "yuè", "《乐经》"),
+        ("礼", "《礼·王制》有之", "lǐ", "《礼记》"),
     ],
 )
 def test_the_sense_of_the_context_comes_first(word, sentence, reading, gloss):
