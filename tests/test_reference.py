@@ -34,7 +34,7 @@ def test_the_records_have_the_fields():
     listed = dict(re.findall(r"^\| `([A-Z]\w+)` \| (.*) \|$", PAGE, re.MULTILINE))
     for record in (TranslatedSentence, Note, Published, Quotation, Entry, Sense, Date, Bead, CheckedBead, Finding):
         fields = getattr(record, "_fields", None) or [field.name for field in dataclasses.fields(record)]
-        assert set(re.findall(r"\w+", listed.pop(record.__name__))) <= set(fields)
+        assert set(re.findall(r"\w+", listed.pop(record.__name__))) == set(fields)
     assert not listed
 
 
