@@ -72,9 +72,9 @@ def test_a_corpus_stands_in_for_the_data_folder(command, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["faithful", str(tmp_path / "mine"), "--work", str(tmp_path), "--pairs", "5"])
     with pytest.raises(KeyboardInterrupt):
         faithful.main()
-    assert list(asked) == [f"mine-{name}-zh-5-paper-27000steps" for name in setting.FAITHFUL]
-    options = asked["mine-pointer-zh-5-paper-27000steps"]
-    assert {"paper", "--max-steps=27000", "--set=keep_best=true", "--set=local_attention=False"} <= set(options)
+    assert list(asked) == [f"mine-{name}-zh-5-paper-25500steps" for name in setting.FAITHFUL]
+    options = asked["mine-pointer-zh-5-paper-25500steps"]
+    assert {"paper", "--max-steps=25500", "--set=keep_best=true", "--set=local_attention=False"} <= set(options)
     train, dev = (set(Path(options[at]).read_bytes().splitlines()) for at in (0, 2))
     assert len(train) == 5 and dev and not train & dev
 

@@ -8,7 +8,7 @@ from ..runs import Scores, experiment_parser
 from .setting import FAITHFUL, PAIRS, copying_bleu, paper_arguments, scored
 from .table3 import PUBLISHED, gain
 
-STEPS = 27_000
+STEPS = 25_500
 
 
 def _points(run: Scores) -> list[str]:
