@@ -6,7 +6,7 @@ from functools import partial
 
 from ..backends.base import Backend, Job
 from ..engine.running import Hypothesis
-from .glossary import Glossary, missed
+from .glossary import Glossary
 from .masking import Masker
 from .sentence import Attempt, Piece, Sentence
 
@@ -42,6 +42,4 @@ def attempts_for(
 
 
 def _faults(glossary: Glossary, attempt: Attempt) -> tuple[int, int, int]:
-    """The worse kind first."""
-    piece, output = attempt.piece, attempt.hypothesis.text
-    return missed(piece, output), glossary.miscounted(piece, output), glossary.crowded_out(piece, output)
+    return glossary.faults(attempt.piece, attempt.hypothesis.text)

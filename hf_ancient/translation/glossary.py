@@ -7,7 +7,7 @@ rendering takes the word's place in the source.
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
@@ -29,10 +29,6 @@ _FIRST_PLACEHOLDER = 0x10FFFD
 def _plain(text: str) -> str:
     """Offsets hold."""
     return re.sub("[A-ZÀ-ĮΑ-ΩА-Я]", lambda capital: capital[0].lower(), fold(ordinary_forms(text)))
-
-
-def _letters(text: str) -> int:
-    return sum(map(str.isalnum, text))
 
 
 class Use(NamedTuple):
@@ -80,23 +76,12 @@ class Glossary:
     def is_followed(self, source: str, translation: str) -> bool:
         return all(_plain(use.rendering) in _plain(translation) for use in self.uses(source))
 
-    def miscounted(self, piece: Piece, output: str) -> int:
-        """Renderings that stand more or less often than their words. A lone character may be part of any word."""
-        text, output = piece.original or piece.masked, _plain(output.translate(str.maketrans(piece.hidden)))
-        due = Counter(_plain(use.rendering) for use in self.uses(text) if len(use.rendering) > 1)
-        within = {rendering: "|".join(due.elements()).count(rendering) for rendering in due}
-        return sum(
-            not count <= output.count(rendering) <= within[rendering] + _plain(text).count(rendering)
-            for rendering, count in due.items()
-        )
-
-    def crowded_out(self, piece: Piece, output: str) -> int:
-        """How much shorter the rest of a classical sentence came out. A model may take 皇帝驻地 for all of 帝至行在."""
-        if not self._is_classical:
-            return 0
-        text, output = piece.original or piece.masked, output.translate(str.maketrans(piece.hidden))
-        growth = sum(_letters(use.rendering) - _letters(text[use.start : use.end]) for use in self.uses(text))
-        return max(0, _letters(text) + growth - _letters(output))
+    def faults(self, piece: Piece, output: str) -> tuple[int, int, int]:
+        """The worse kind first."""
+        text, shown = piece.original or piece.masked, output.translate(str.maketrans(piece.hidden))
+        uses = list(self.uses(text))
+        crowded_out = _crowded_out(text, uses, shown) if self._is_classical else 0
+        return missed(piece, output), _miscounted(text, uses, shown), crowded_out
 
     def attached(self, piece: Piece, masker: Masker) -> Piece:
         text = piece.original or piece.masked
@@ -139,6 +124,27 @@ def missed(piece: Piece, output: str) -> int:
         _plain(rendering) not in output or (len(word) > 1 and has_han(word) and _plain(word) in rest)
         for word, rendering in piece.glossary.items()
     )
+
+
+def _miscounted(text: str, uses: Sequence[Use], output: str) -> int:
+    """Renderings that stand more or less often than their words. A lone character may be part of any word."""
+    text, output = _plain(text), _plain(output)
+    due = Counter(_plain(use.rendering) for use in uses if len(use.rendering) > 1)
+    within = {rendering: "|".join(due.elements()).count(rendering) for rendering in due}
+    return sum(
+        not count <= output.count(rendering) <= within[rendering] + text.count(rendering)
+        for rendering, count in due.items()
+    )
+
+
+def _crowded_out(text: str, uses: Sequence[Use], output: str) -> int:
+    """How much shorter the rest of a classical sentence came out. A model may take 皇帝驻地 for all of 帝至行在."""
+    growth = sum(_letters(use.rendering) - _letters(text[use.start : use.end]) for use in uses)
+    return max(0, _letters(text) + growth - _letters(output))
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalnum, text))
 
 
 def as_given(piece: Piece, output: str) -> str:
