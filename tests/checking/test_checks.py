@@ -59,6 +59,7 @@ def test_a_word_that_is_made_a_title_is_found():
     assert marked("帝崩，春秋五十有四。", "皇帝去世，《春秋》有五十四篇。") == [("sense", "春秋", "《春秋》")]
     assert marked("帝崩，春秋五十有四。", "皇帝去世，年龄五十四岁。") == []
     assert marked("孔子作春秋。", "孔子写了《春秋》。") == []
+    assert marked("公孙弘治春秋不如董仲舒。", "公孙弘研究《春秋》不及董仲舒。") == []
 
 
 def test_a_clause_weighs_the_same_whatever_is_beside_it_in_the_batch():
