@@ -227,3 +227,13 @@ def test_doubt_comes_from_surprise_or_from_a_source_left_as_it_was():
 def test_plain_translate_ends_by_saying_how_many_to_check(command):
     result = command("translate", "帝从之。\n故兵闻拙速，未睹巧之久也。", "--no-classics")
     assert result.err.splitlines()[-1] == "1 of 2 sentences to check; --format side-by-side shows which and why"
+
+
+@pytest.mark.parametrize(
+    ("earlier", "found"),
+    [("章、和之间，天下无事。", []), ("章、句既明，乃命羲、和。", ["和帝"])],
+    ids=["listed", "apart"],
+)
+def test_a_ruler_may_come_from_a_list_far_back_but_not_from_two(earlier, found):
+    ancient, modern = "是岁大旱，民多饥死。" * 8, "这一年大旱，百姓很多饿死。" * 8
+    assert names_found(earlier + ancient + "帝大怒。", earlier + modern + "和帝大怒。") == found
