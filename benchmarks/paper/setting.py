@@ -27,7 +27,8 @@ HELD_OUT = 2000
 EXAMPLE = "六月辛卯，中山王焉薨。"
 DIRECTIONS = {"zh": "To modern", "lzh": "To ancient"}
 BEAMS = 4
-LENGTH_PENALTIES = (0.0, 1.0, 2.0, 3.0)
+# The paper's optimiser leaves some models so brief that they need a larger penalty.
+LARGEST_PENALTY = {"short": 3, "paper": 6}
 # As in the paper, the pairs are neither cleaned nor varied.
 RECIPE = {"clean": False, "noise": False}
 # An average of the weights in place of a cool-down, so that the dev loss shows where learning stops.
@@ -155,12 +156,11 @@ def _search(checkpoint: tuple[Any, Any], sources: Sequence[str], beams: int, pen
     return [each.text for each in generate(*checkpoint, sources, num_beams=beams, length_penalty=penalty)]
 
 
-def _best_penalty(checkpoint: tuple[Any, Any], data: Path, to: str) -> float:
+def _best_penalty(checkpoint: tuple[Any, Any], data: Path, to: str, largest: int) -> float:
     """Chosen for each model on half of dev, so that none loses merely by writing too little or too much."""
     sources, references = (side[::2] for side in _sides(data, "dev", to))
-    return max(
-        LENGTH_PENALTIES, key=lambda penalty: bleu_score(_search(checkpoint, sources, BEAMS, penalty), references).score
-    )
+    penalties = map(float, range(largest + 1))
+    return max(penalties, key=lambda each: bleu_score(_search(checkpoint, sources, BEAMS, each), references).score)
 
 
 def _measure(arguments: argparse.Namespace, folder: Path, to: str, size: int) -> Scores:
@@ -172,7 +172,7 @@ def _measure(arguments: argparse.Namespace, folder: Path, to: str, size: int) ->
     )
     unknown = diagnosis.rarest("".join(ancient), counts, diagnosis.UNKNOWN_SHARE)
     checkpoint = load_checkpoint(folder)
-    penalty = _best_penalty(checkpoint, arguments.data, to)
+    penalty = _best_penalty(checkpoint, arguments.data, to, LARGEST_PENALTY[arguments.preset])
     example, *outputs = _search(checkpoint, [EXAMPLE, *sources], BEAMS, penalty)
 
     def summary(texts: list[str]) -> Scores:
