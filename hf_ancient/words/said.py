@@ -13,7 +13,10 @@ _ACROSS_LIST_MARK = re.compile("(?=(.、.))")
 
 
 def _links(text: str) -> list[str]:
-    """Each two neighbours, and the two on either side of a 、, as that mark stands next to anything."""
+    """Each two neighbours, and the two on either side of a 、, as that mark stands next to anything.
+
+    Pairs soon repeat, but an index of every three neighbours would go on growing with the document.
+    """
     return [*map("".join, pairwise(text)), *_ACROSS_LIST_MARK.findall(text)]
 
 
