@@ -55,9 +55,15 @@ def test_a_word_left_in_its_modern_sense_is_found():
     assert marked("尽虏其妻子而还。", "把他的妻子儿女全部俘虏后返回。") == []
 
 
-def test_a_word_that_is_made_a_title_is_found():
-    assert marked("帝崩，春秋五十有四。", "皇帝去世，《春秋》有五十四篇。") == [("sense", "春秋", "《春秋》")]
-    assert marked("帝崩，春秋五十有四。", "皇帝去世，年龄五十四岁。") == []
+@pytest.mark.parametrize("tens", "二三四五六七八九")
+def test_an_age_that_is_made_a_title_is_found(tens):
+    ancient = f"帝崩，春秋{tens}十有四。"
+    assert marked(ancient, f"皇帝去世，《春秋》有{tens}十四篇。") == [("sense", "春秋", "《春秋》")]
+    assert marked(ancient, f"皇帝去世，年龄{tens}十四岁。") == []
+
+
+def test_a_book_may_be_given_its_title_marks():
+    assert marked("春秋三十卷，杜预注。", "《春秋》三十卷，杜预作注。") == []
     assert marked("孔子作春秋。", "孔子写了《春秋》。") == []
     assert marked("公孙弘治春秋不如董仲舒。", "公孙弘研究《春秋》不及董仲舒。") == []
 
