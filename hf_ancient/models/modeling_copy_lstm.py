@@ -98,9 +98,11 @@ class CopyLstmForConditionalGeneration(TranslatorModel):
         encoded = source.last_hidden_state
         if not cache.length:
             cache.per_source["keys"] = self.attention.key(encoded)
+        keys = cache.per_source["keys"]
+        encoded = encoded.to(keys.dtype)  # Autocast would otherwise convert it again at every step.
 
         def look(state: Tensor, previous: Tensor) -> tuple[Tensor, Tensor]:
-            weights = self.attention(state, cache.per_source["keys"], source.source_mask, previous)
+            weights = self.attention(state, keys, source.source_mask, previous)
             return weights, (weights[:, None].to(encoded.dtype) @ encoded).squeeze(1)
 
         if cache.length:
