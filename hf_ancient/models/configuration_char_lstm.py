@@ -14,6 +14,7 @@ class CharLstmConfig(TranslatorConfig):
         embedding_size: The width of learnt embeddings; None for the paper's one-hot characters.
         bidirectional: Read the source backwards too.
         global_attention: Let each output look at the whole source, not only at the encoder's last state.
+        dropout: The share of each LSTM layer's outputs that training hides. The paper names none.
     """
 
     model_type = "char-lstm"
@@ -23,5 +24,6 @@ class CharLstmConfig(TranslatorConfig):
     embedding_size: int | None = None
     bidirectional: bool = False
     global_attention: bool = False
+    dropout: float | int = 0.0
     source_alphabet: list[int] | None = None
     target_alphabet: list[int] | None = None

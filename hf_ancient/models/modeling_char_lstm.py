@@ -54,7 +54,8 @@ class Lstm(GradientCheckpointingLayer, nn.LSTM):
     """An LSTM that can be run again for the backward pass."""
 
     def __init__(self, width: int, config: CharLstmConfig) -> None:
-        nn.LSTM.__init__(self, width, config.hidden_size, config.num_layers, batch_first=True)
+        between_layers = config.dropout if config.num_layers > 1 else 0  # torch warns of it for a single layer
+        nn.LSTM.__init__(self, width, config.hidden_size, config.num_layers, batch_first=True, dropout=between_layers)
 
 
 def _read_padded(lstm: Lstm, inputs: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:
@@ -86,6 +87,7 @@ class CharLstmEncoder(SourceEncoder):
         self.embedding = Alphabet(config, config.source_alphabet)
         self.lstm = Lstm(self.embedding.width, config)
         self.backward_lstm = Lstm(self.embedding.width, config) if config.bidirectional else None
+        self.dropout = nn.Dropout(config.dropout)
 
     def encode(self, embedded: Tensor, mask: Tensor) -> tuple[list[Tensor], Tensor]:
         inputs, lengths = embedded.to(next(self.parameters()).dtype), mask.sum(1)
@@ -93,7 +95,7 @@ class CharLstmEncoder(SourceEncoder):
         if self.backward_lstm is not None:
             backwards, first_state = _read_padded(self.backward_lstm, _reverse_rows(inputs, lengths), lengths)
             outputs, state = torch.cat([outputs, _reverse_rows(backwards, lengths)], -1), (state + first_state) / 2
-        return [inputs, outputs * mask[..., None]], state.permute(2, 0, 1, 3)
+        return [inputs, self.dropout(outputs) * mask[..., None]], state.permute(2, 0, 1, 3)
 
 
 class GlobalAttention(nn.Module):
@@ -124,6 +126,7 @@ class CharLstmForConditionalGeneration(TranslatorModel):
         self.alphabet = Alphabet(config, config.target_alphabet)
         self.lstm = Lstm(self.alphabet.width, config)
         self.attention = GlobalAttention(config) if config.global_attention else None
+        self.dropout = nn.Dropout(config.dropout)
         self.dense = nn.Linear(config.hidden_size, self.alphabet.size - 1)
         self.post_init()
 
@@ -150,7 +153,7 @@ class CharLstmForConditionalGeneration(TranslatorModel):
         inputs = self.alphabet(ids, self.dense.weight.dtype)
         outputs, end = self.lstm(inputs, start)
         cache.per_beam["state"] = torch.stack(end).permute(2, 0, 1, 3)
-        weights = None
+        outputs, weights = self.dropout(outputs), None
         if self.attention is not None:
             outputs, weights = self.attention(outputs, source.last_hidden_state, source.source_mask)
         scores = F.pad(self.dense(outputs).log_softmax(-1), (0, 1), value=IMPOSSIBLE)

@@ -1,6 +1,9 @@
 import json
 import random
 
+import torch
+from transformers import AutoModelForSeq2SeqLM
+
 import hf_ancient
 from hf_ancient.training import recipes
 from tests.samples import tiny_options, write_pairs
@@ -38,3 +41,19 @@ def test_a_run_carries_on_with_the_preset_as_it_was_when_the_run_began(command, 
 
     tuned = command("train", data, "-o", tmp_path / "tuned", "--languages", "fi", "en", "--from", tmp_path / "run")
     assert tuned.status == 0 and "keeps its own shape" not in tuned.err
+
+
+def test_dropout_can_be_added_to_a_trained_model_and_acts_only_in_training(command, tmp_path):
+    data = write_pairs(tmp_path / "pairs.jsonl", phrases(30), ("fi", "en"))
+    options = [data, "--languages", "fi", "en", "--max-steps", 1]
+    assert command("train", *options, "-o", tmp_path / "plain", *tiny_options("char-lstm", num_layers=2)).status == 0
+    tuning = ["--from", tmp_path / "plain", "--set", "dropout=0.3"]
+    assert command("train", *options, "-o", tmp_path / "dropped", *tuning).status == 0
+
+    def varies(model):
+        ids = torch.arange(4, 12)[None]
+        return not torch.equal(*(model(input_ids=ids, labels=ids).logits for _ in range(2)))
+
+    plain, dropped = (AutoModelForSeq2SeqLM.from_pretrained(tmp_path / name) for name in ("plain", "dropped"))
+    assert varies(dropped.train())
+    assert not varies(dropped.eval()) and not varies(plain.train())
