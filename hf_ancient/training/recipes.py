@@ -145,6 +145,7 @@ PRESETS = {
             batch_pairs=64,
             epochs=30.0,
             clean=False,
+            keep_best=True,  # The absolute pivot can lose its place late in a run; see docs/experiments.md.
             model={"tied_output": False, "absolute_pivot": True, "scaled_embeddings": False},
             **_PLAIN,
         ),
