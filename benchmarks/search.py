@@ -33,6 +33,7 @@ def main() -> None:
     parser.add_argument("--model")
     parser.add_argument("--to", choices=("zh", "lzh", "en"), help="default: the model's first direction")
     parser.add_argument("--every", type=int, default=1, help="take one dev pair in so many")
+    parser.add_argument("--beams", type=int, nargs="+", help="widths of the search (default: the model's)")
     parser.add_argument("--length", type=float, nargs="+", default=[1.0, 1.5, 2.0], help="length penalties")
     parser.add_argument("--copying", type=float, nargs="+", help="encoder repetition penalties (Chinese: 0.85 1 1.15)")
     parser.add_argument("--save", action="store_true", help="write the best into the model's generation_config.json")
@@ -42,15 +43,19 @@ def main() -> None:
     sources, references = zip(*_dev_pairs(arguments.data, to)[:: arguments.every], strict=True)
     generation = translator.backend.engine.card.generation  # type: ignore[attr-defined]
     tuned = generation.setdefault("by_direction", {}).setdefault(to, {})
-    copying_penalties = arguments.copying or ([0.85, 1.0, 1.15] if translator.is_chinese else [1.0])
-    for length, copying in product(arguments.length, copying_penalties):
-        tuned.update(length_penalty=length, encoder_repetition_penalty=copying)
+    grid = {
+        "num_beams": arguments.beams or [(generation | tuned)["num_beams"]],
+        "length_penalty": arguments.length,
+        "encoder_repetition_penalty": arguments.copying or ([0.85, 1.0, 1.15] if translator.is_chinese else [1.0]),
+    }
+    for values in product(*grid.values()):
+        tuned.update(zip(grid, values, strict=True))
         bleu = bleu_score(translate_with(translator, sources, Options(to, dates="keep", classics=False)), references)
-        rows.append([length, copying, bleu.score, bleu.ratio])
-    print_table(["length_penalty", "encoder_repetition_penalty", "BLEU", "Length ratio"], rows)
+        rows.append([*values, bleu.score, bleu.ratio])
+    print_table([*grid, "BLEU", "Length ratio"], rows)
     if arguments.save:
-        length, copying, *_ = max(rows, key=lambda row: row[2])
-        tuned.update(length_penalty=length, encoder_repetition_penalty=copying)
+        best = max(rows, key=lambda row: row[-2])
+        tuned.update(zip(grid, best[:-2], strict=True))
         save_settings(Path(locate(arguments.model)), to, to == translator.directions[0], tuned)
 
 
