@@ -44,10 +44,11 @@ def main() -> None:
     generation = translator.backend.engine.card.generation  # type: ignore[attr-defined]
     tuned = generation.setdefault("by_direction", {}).setdefault(to, {})
     grid = {
-        "num_beams": arguments.beams or [(generation | tuned)["num_beams"]],
         "length_penalty": arguments.length,
         "encoder_repetition_penalty": arguments.copying or ([0.85, 1.0, 1.15] if translator.is_chinese else [1.0]),
     }
+    if arguments.beams:
+        grid["num_beams"] = arguments.beams
     for values in product(*grid.values()):
         tuned.update(zip(grid, values, strict=True))
         bleu = bleu_score(translate_with(translator, sources, Options(to, dates="keep", classics=False)), references)
