@@ -19,6 +19,7 @@ from hf_ancient.alignment import editing
 from hf_ancient.backends.loading import load_checkpoint
 from hf_ancient.cli.main import COMMANDS, main
 from hf_ancient.demo.saved_reviews import SavedReviews
+from hf_ancient.reports.exports import write_beads
 from tests.samples import ANCIENT, MODERN, PAIRS, ROOT, TINY, tiny_options, write_pairs
 
 FUNCTIONS = [name for name in hf_ancient.__all__ if name.islower()]
@@ -59,7 +60,7 @@ def freeze_run(release: Path, scratch: Path) -> None:
 
 
 def freeze_review(release: Path) -> None:
-    """As the demo saves one: the first two rows merged, and the next accepted and then undone."""
+    """As the demo saves and exports one: the first two rows merged, and the next accepted and then undone."""
     reviews = SavedReviews(release / "reviews.sqlite")
     with reviews.open(reviews.add("sample", hf_ancient.align(ANCIENT, MODERN))) as saved:
         for row, make_edit in enumerate((editing.merge_with_next, editing.accept)):
@@ -67,6 +68,8 @@ def freeze_review(release: Path) -> None:
                 raise SystemExit(f"failed: {make_edit.__name__}")
             saved.take(edit)
         saved.take("undo")
+        for extension in EXPORTS:
+            write_beads(saved.review.beads, release / f"reviewed.{extension}")
 
 
 def public_arguments(name: str) -> list[str]:

@@ -85,8 +85,14 @@ def test_a_failed_write_leaves_the_earlier_file(tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
 
 
-RELEASED = sorted(samples.ROOT.glob("tests/released/*/alignment.*"))
+UNSEALED = sorted(samples.ROOT.glob("tests/released/0.[12].0/alignment.*"))
+SEALED = sorted({*samples.ROOT.glob("tests/released/*/alignment.*")} - {*UNSEALED})
+REVIEWED = sorted(samples.ROOT.glob("tests/released/*/reviewed.*"))
 FREE = "那人家在别处，另有个称呼。"
+
+
+def release_and_suffix(path):
+    return path.parent.name + path.suffix
 
 
 def correct(path, old="阳城人，", new="陽城人，"):
@@ -130,13 +136,31 @@ def test_deleting_a_row_is_an_edit(tmp_path, suffix, row):
     assert_kept(path)
 
 
-@pytest.mark.parametrize("released", RELEASED, ids=lambda path: path.parent.name + path.suffix)
+@pytest.mark.parametrize("released", UNSEALED, ids=release_and_suffix)
 def test_the_same_holds_for_exports_without_a_seal(tmp_path, released):
     path = shutil.copyfile(released, tmp_path / released.name)
     write_beads(align(samples.ANCIENT, samples.MODERN), path)
     assert path.read_bytes() != released.read_bytes()
     correct(shutil.copyfile(released, path))
     assert_kept(path)
+
+
+@pytest.mark.parametrize("released", SEALED, ids=release_and_suffix)
+def test_a_released_seal_still_shows_whether_it_was_edited(tmp_path, released):
+    path = shutil.copyfile(released, tmp_path / released.name)
+    write_beads(align("王至。", "大王到了。"), path)
+    assert [pair[:2] for pair in ParallelData([path]).read("train")] == [("王至。", "大王到了。")]
+    correct(shutil.copyfile(released, path))
+    assert_kept(path)
+
+
+@pytest.mark.parametrize("released", REVIEWED, ids=release_and_suffix)
+def test_a_released_review_keeps_its_marks_and_is_never_replaced(tmp_path, released):
+    merged = tuple(first + second for first, second in zip(*samples.PAIRS[:2], strict=True))
+    pairs = list(ParallelData([released]).read("train"))
+    assert [pair[:2] for pair in pairs] == [merged, *samples.PAIRS[2:]]
+    assert [pair.reviewed for pair in pairs] == [True, *[False] * 6]
+    assert_kept(shutil.copyfile(released, tmp_path / released.name))
 
 
 @pytest.mark.parametrize(("name", "suffix"), [("dates", ".csv"), ("translate", ".html"), ("translate", ".jsonl")])
