@@ -33,6 +33,16 @@ def test_it_is_small_halves_that_load_as_float32(name):
     assert (model.config.model_type, model.dtype) == (name, torch.float32)
 
 
+@pytest.mark.parametrize("name", ["default", "copy-lstm"])
+def test_turning_a_model_round_and_back_restores_its_search(name):
+    model = AutoModelForSeq2SeqLM.from_pretrained(PRETRAINED[name])
+    before = model.generation_config.to_dict()
+    model.set_direction("lzh")
+    assert model.generation_config.to_dict() != before
+    model.set_direction("zh")
+    assert model.generation_config.to_dict() == before
+
+
 @each_model
 def test_its_card_is_filled_in(name):
     card = (PRETRAINED[name] / "README.md").read_text(encoding="utf-8")
