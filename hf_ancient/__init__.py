@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from .library.quotations import find_quotation
     from .translation.api import punctuate, translate, translate_document
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "InputError",
     "align",

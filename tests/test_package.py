@@ -45,6 +45,13 @@ def test_help_and_aligning_load_no_heavy_library():
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
 
 
+def test_the_command_the_changelog_and_the_citation_name_one_release(command):
+    version = command("--version").out.removeprefix("hf-ancient ").strip()
+    assert f"\n## {version}\n" in (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert f"\nversion: {version}\n" in (ROOT / "CITATION.cff").read_text(encoding="utf-8")
+    assert (ROOT / "tests/released" / version).is_dir()
+
+
 def test_training_from_files_needs_no_datasets():
     script = "import sys; sys.modules.update(datasets=None, evaluate=None); import hf_ancient.training.planning"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

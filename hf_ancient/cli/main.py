@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from .. import __version__
 from .reporting import run_reporting_errors
 
 COMMANDS = (
@@ -30,6 +31,7 @@ def build_parser() -> argparse.ArgumentParser:
         prog="hf-ancient",
         description="Align, translate, punctuate, check and date Classical Chinese, and train translators.",
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name in COMMANDS:
         module = import_module(f"{__package__}.{name}")
